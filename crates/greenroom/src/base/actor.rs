@@ -1,0 +1,180 @@
+//! Actors: their ids, their clocks and what systems keep for them.
+
+use std::fmt;
+use std::num::NonZeroU32;
+
+use super::{Name, Place, Rng, Time, Vars, Watchers};
+
+/// Identifies an actor. The id of a despawned actor is never given to another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ActorId {
+    pub(super) index: u32,
+    pub(super) generation: NonZeroU32,
+}
+
+impl ActorId {
+    /// Never alive.
+    pub(crate) const NOBODY: Self = Self { index: u32::MAX, generation: NonZeroU32::MAX };
+
+    pub(crate) fn index(self) -> usize {
+        self.index as usize
+    }
+
+    /// A number that no other actor of the runtime has had.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation.get()) << 32 | u64::from(self.index)
+    }
+}
+
+impl fmt::Display for ActorId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.generation.get() {
+            1 => write!(f, "#{}", self.index),
+            generation => write!(f, "#{}v{generation}", self.index),
+        }
+    }
+}
+
+impl fmt::Debug for ActorId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// What every actor has, whichever systems it uses.
+#[derive(Clone, Debug)]
+pub(crate) struct Actor {
+    pub(super) generation: NonZeroU32,
+    pub(super) alive: bool,
+    /// The systems that it has.
+    pub(super) systems: Watchers,
+    /// The systems whose awake lists hold it.
+    pub(super) awake: Watchers,
+    /// Its earliest deadline, on the world clock that it follows.
+    pub(super) alarm: Time,
+    pub(super) clock: Clock,
+    pub(crate) name: Option<Name>,
+    pub(crate) place: Option<Place>,
+    pub(crate) vars: Vars,
+    pub(crate) rng: Rng,
+}
+
+/// An actor's time, kept as offsets from a world clock so that a sleeping actor needs no update.
+///
+/// *Wall* time runs through the actor's own pauses, and *local* time does not.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Clock {
+    pub(super) runs_while_paused: bool,
+    /// World time minus wall time, wrapping, because a change of world clock can make it negative.
+    wall_offset: u64,
+    /// Wall time minus local time, as of the last resume.
+    time_paused: Time,
+    pause: Option<Box<Pause>>,
+}
+
+#[derive(Clone, Debug)]
+struct Pause {
+    local_time: Time,
+    reasons: Vec<Name>,
+}
+
+impl Clock {
+    pub(super) fn starting_at(world: Time) -> Self {
+        Self { wall_offset: world.flicks(), ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn wall(&self, world: Time) -> Time {
+        Time::from_flicks(world.flicks().wrapping_sub(self.wall_offset))
+    }
+
+    #[inline]
+    pub(super) fn local(&self, world: Time) -> Time {
+        self.pause.as_ref().map_or(self.wall(world) - self.time_paused, |pause| pause.local_time)
+    }
+
+    /// Follows another world clock from now on, without a jump.
+    pub(super) fn rebase(&mut self, old_world: Time, new_world: Time) {
+        self.wall_offset = new_world.flicks().wrapping_sub(self.wall(old_world).flicks());
+    }
+
+    pub(super) fn pauses(&self) -> &[Name] {
+        self.pause.as_ref().map_or(&[], |pause| &pause.reasons)
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.pause.is_some()
+    }
+
+    pub(super) fn pause(&mut self, reason: Name, world: Time) {
+        let local_time = self.local(world);
+        self.pause
+            .get_or_insert_with(|| Box::new(Pause { local_time, reasons: Vec::new() }))
+            .reasons
+            .push(reason);
+    }
+
+    /// Lifts one pause with this reason, and says whether there was one.
+    pub(super) fn resume(&mut self, reason: Name, world: Time) -> bool {
+        let wall = self.wall(world);
+        let Some(pause) = &mut self.pause else { return false };
+        let Some(index) = pause.reasons.iter().rposition(|&held| held == reason) else { return false };
+        pause.reasons.remove(index);
+        if pause.reasons.is_empty() {
+            self.time_paused = wall - pause.local_time;
+            self.pause = None;
+        }
+        true
+    }
+}
+
+/// One system's instances, by actor. An actor without one costs four bytes at most.
+///
+/// The generation is not checked: the runtime removes an instance when its actor despawns.
+#[derive(Clone, Debug)]
+pub(crate) struct PerActor<T> {
+    positions: Vec<u32>,
+    instances: Vec<(u32, T)>,
+}
+
+const ABSENT: u32 = u32::MAX;
+
+impl<T> Default for PerActor<T> {
+    fn default() -> Self {
+        Self { positions: Vec::new(), instances: Vec::new() }
+    }
+}
+
+impl<T> PerActor<T> {
+    #[inline]
+    pub(crate) fn get(&self, actor: ActorId) -> Option<&T> {
+        Some(&self.instances.get(*self.positions.get(actor.index())? as usize)?.1)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, actor: ActorId) -> Option<&mut T> {
+        Some(&mut self.instances.get_mut(*self.positions.get(actor.index())? as usize)?.1)
+    }
+
+    pub(crate) fn get_or_insert_with(&mut self, actor: ActorId, make: impl FnOnce() -> T) -> &mut T {
+        if self.positions.len() <= actor.index() {
+            self.positions.resize(actor.index() + 1, ABSENT);
+        }
+        let position = &mut self.positions[actor.index()];
+        if *position == ABSENT {
+            *position = self.instances.len() as u32;
+            self.instances.push((actor.index, make()));
+        }
+        &mut self.instances[*position as usize].1
+    }
+
+    pub(crate) fn remove(&mut self, actor: ActorId) -> Option<T> {
+        self.get(actor)?;
+        let position = std::mem::replace(&mut self.positions[actor.index()], ABSENT);
+        let (_, removed) = self.instances.swap_remove(position as usize);
+        if let Some(&(moved, _)) = self.instances.get(position as usize) {
+            self.positions[moved as usize] = position;
+        }
+        Some(removed)
+    }
+}

@@ -1,0 +1,62 @@
+//! What one system or actor asks of another. These wait in the outbox until the present phase ends.
+
+use super::{ActorId, Event, Fields, Location, Name, Request, Time, Value, words};
+
+words! {
+    pub(crate) enum Assignment {
+        Add = "+=",
+        Subtract = "-=",
+        Set = "=",
+    }
+}
+
+/// An event on its way to an actor.
+#[derive(Clone, Debug)]
+pub(crate) struct Delivery {
+    pub(crate) to: ActorId,
+    pub(crate) event: Event,
+    pub(crate) location: Location,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Command {
+    /// Only ever inward, from a chart to itself.
+    Raise(Event),
+    Send(Delivery),
+    /// `due` is on the sender's clock.
+    SendLater {
+        from: ActorId,
+        due: Time,
+        id: Option<Name>,
+        delivery: Delivery,
+    },
+    CancelSend {
+        from: ActorId,
+        id: Name,
+    },
+    /// Carries the operator, so that two `+=` in one phase both count.
+    Assign {
+        to: ActorId,
+        var: Name,
+        how: Assignment,
+        value: Value,
+        location: Location,
+    },
+    Trigger {
+        to: ActorId,
+        trigger: Name,
+        var: Name,
+        location: Location,
+    },
+    Request {
+        to: ActorId,
+        request: Request,
+        location: Location,
+    },
+    /// No tag clears.
+    Experience {
+        tag: Option<Name>,
+        values: Fields,
+    },
+    Despawn(ActorId),
+}

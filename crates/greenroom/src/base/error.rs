@@ -1,0 +1,84 @@
+//! Mistakes in calls to the runtime.
+
+use super::{ActorId, Name, Type};
+
+/// A call that made no sense, such as a misspelt name. The runtime is unchanged.
+///
+/// A refusal by the game's rules is not an error: it is an answer, or an effect.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Nothing has this name.
+    #[error("there is no {kind} named `{name}`{}", suggestion.as_ref().map(|s| format!("; did you mean `{s}`?")).unwrap_or_default())]
+    #[non_exhaustive]
+    Unknown {
+        /// What was looked for, such as "event".
+        kind: &'static str,
+        /// The name that was given.
+        name: String,
+        /// A name that exists and is spelt much the same.
+        suggestion: Option<String>,
+    },
+    /// The actor has despawned, or belongs to another runtime.
+    #[error("actor {0} does not exist")]
+    NoSuchActor(ActorId),
+    /// The actor lacks the system that the call needs, such as a "brain".
+    #[error("the actor has no {0}")]
+    Lacks(&'static str),
+    /// A variable or a field has another type.
+    #[error("`{name}` is {}, not {}", expected.described(), found.described())]
+    #[non_exhaustive]
+    WrongType {
+        /// The variable or field.
+        name: Name,
+        /// Its declared type.
+        expected: Type,
+        /// The type that was given or asked for.
+        found: Type,
+    },
+    /// A number was infinite or NaN.
+    #[error("`{0}` must be a finite number")]
+    NotFinite(Name),
+    /// Only the runtime writes this variable.
+    #[error("`{0}` can be read but not set")]
+    ReadOnly(Name),
+    /// The chart already runs on the actor.
+    #[error("chart `{0}` already runs on this actor")]
+    AlreadyRunning(Name),
+    /// A living actor has this name.
+    #[error("there is already an actor named `{0}`")]
+    NameTaken(Name),
+}
+
+impl Error {
+    pub(crate) fn unknown<S: AsRef<str>>(
+        kind: &'static str,
+        name: impl AsRef<str>,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let name = name.as_ref();
+        Self::Unknown { kind, name: name.to_owned(), suggestion: closest(name, known) }
+    }
+}
+
+/// The candidate that `name` is most likely a misspelling of. Ties go to the first in the alphabet.
+pub(crate) fn closest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
+    // Bounds on the work, so that a huge file full of mistakes is still reported promptly.
+    const LONGEST: usize = 64;
+    const MOST_CANDIDATES: usize = 2_000;
+
+    let name = name.to_lowercase();
+    let length = name.chars().count();
+    if length > LONGEST {
+        return None;
+    }
+    let tolerance = (length / 3).max(1);
+    candidates
+        .into_iter()
+        .take(MOST_CANDIDATES)
+        .filter(|candidate| candidate.as_ref().chars().count().abs_diff(length) <= tolerance)
+        .map(|candidate| (strsim::osa_distance(&name, &candidate.as_ref().to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= tolerance && *distance < length)
+        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
+        .map(|(_, candidate)| candidate.as_ref().to_owned())
+}

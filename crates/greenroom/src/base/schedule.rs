@@ -1,0 +1,210 @@
+//! Who runs in a tick. An actor that is on no awake list costs nothing.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::BitOr;
+
+use super::actor::Actor;
+use super::{ActorId, Time, World};
+
+/// The systems that run per actor, in the order of a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum System {
+    Brain,
+    Interaction,
+    Chart,
+    Animator,
+}
+
+const SYSTEMS: [System; 4] = [System::Brain, System::Interaction, System::Chart, System::Animator];
+
+/// A set of systems.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Watchers(u8);
+
+impl Watchers {
+    pub(crate) const NONE: Self = Self(0);
+    /// Not a system: a change is acted on as soon as the present phase or host call ends.
+    pub(crate) const URGENT: Self = Self(1 << SYSTEMS.len());
+
+    pub(super) fn includes(self, other: impl Into<Self>) -> bool {
+        self.0 & other.into().0 != 0
+    }
+
+    fn remove(&mut self, system: System) {
+        self.0 &= !Self::from(system).0;
+    }
+}
+
+impl From<System> for Watchers {
+    fn from(system: System) -> Self {
+        Self(1 << system as u8)
+    }
+}
+
+impl BitOr for Watchers {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// A clock that actors follow, and their alarms on it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct WorldClock {
+    pub(super) now: Time,
+    /// An entry counts only while it equals its actor's `alarm`.
+    alarms: BinaryHeap<Reverse<(Time, u32)>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Schedule {
+    /// The game's clock, and the one that runs through a pause of the game.
+    pub(super) clocks: [WorldClock; 2],
+    pub(super) game_paused: bool,
+    awake: [Vec<u32>; SYSTEMS.len()],
+    /// Actors that woke while the game was paused.
+    held: Vec<(System, u32)>,
+}
+
+impl Schedule {
+    #[inline]
+    pub(super) fn time_for(&self, actor: &Actor) -> Time {
+        self.clocks[usize::from(actor.clock.runs_while_paused)].now
+    }
+
+    /// Puts held actors back in line. Those that must still wait are held again when their turn comes.
+    pub(super) fn release_held(&mut self) {
+        for (system, index) in self.held.drain(..) {
+            self.awake[system as usize].push(index);
+        }
+    }
+}
+
+impl World {
+    /// Gives an actor a system, and wakes it for that system's next phase.
+    pub(crate) fn enlist(&mut self, id: ActorId, system: System) {
+        let actor = &mut self.actors[id.index()];
+        actor.systems = actor.systems | system.into();
+        self.wake(id, system);
+    }
+
+    #[inline]
+    pub(crate) fn wake(&mut self, id: ActorId, system: System) {
+        let actor = &mut self.actors[id.index()];
+        if actor.systems.includes(system) && !actor.awake.includes(system) {
+            actor.awake = actor.awake | system.into();
+            self.schedule.awake[system as usize].push(id.index);
+        }
+    }
+
+    pub(crate) fn wake_all(&mut self, id: ActorId) {
+        SYSTEMS.into_iter().for_each(|system| self.wake(id, system));
+    }
+
+    pub(super) fn wake_watchers(&mut self, id: ActorId, watchers: Watchers) {
+        SYSTEMS
+            .into_iter()
+            .filter(|&system| watchers.includes(system))
+            .for_each(|system| self.wake(id, system));
+        if watchers.includes(Watchers::URGENT) {
+            self.urgent.push_back(id);
+        }
+    }
+
+    /// Wakes the actor when its own clock reaches `deadline`.
+    ///
+    /// An actor has one alarm, for its earliest deadline. That wakes all its systems, and each sets the next.
+    #[inline]
+    pub(crate) fn wake_at(&mut self, id: ActorId, deadline: Time) {
+        if deadline != Time::MAX {
+            self.wake_after(id, deadline - self.now(id));
+        }
+    }
+
+    /// Wakes the actor after `wait`, whether or not it is paused meanwhile.
+    pub(crate) fn wake_after(&mut self, id: ActorId, wait: Time) {
+        let actor = &mut self.actors[id.index()];
+        let follows_real_time = actor.clock.runs_while_paused;
+        let clock = &mut self.schedule.clocks[usize::from(follows_real_time)];
+        if clock.now + wait >= actor.alarm {
+            return;
+        }
+        actor.alarm = clock.now + wait;
+        clock.alarms.push(Reverse((actor.alarm, id.index)));
+
+        // An alarm that gave way to an earlier one stays in the heap, so sweep those out now and then.
+        if clock.alarms.len() > 2 * self.actors.len() + 16 {
+            clock.alarms.clear();
+            let live = (0..).zip(&self.actors).filter(|(_, actor)| {
+                actor.alarm != Time::MAX && actor.clock.runs_while_paused == follows_real_time
+            });
+            clock.alarms.extend(live.map(|(index, actor)| Reverse((actor.alarm, index))));
+        }
+    }
+
+    /// Moves the clocks and wakes the actors whose alarms have come.
+    #[inline]
+    pub(crate) fn begin_tick(&mut self, dt: Time) {
+        self.tick += 1;
+        self.dt = dt;
+        for follows_real_time in [false, true] {
+            let clock = &mut self.schedule.clocks[usize::from(follows_real_time)];
+            if follows_real_time || !self.schedule.game_paused {
+                clock.now += dt;
+            }
+            if clock.alarms.peek().is_some_and(|Reverse((alarm, _))| *alarm <= clock.now) {
+                self.ring_alarms(follows_real_time);
+            }
+        }
+    }
+
+    fn ring_alarms(&mut self, follows_real_time: bool) {
+        let which = usize::from(follows_real_time);
+        while let Some(&Reverse((alarm, index))) = self.schedule.clocks[which].alarms.peek()
+            && alarm <= self.schedule.clocks[which].now
+        {
+            self.schedule.clocks[which].alarms.pop();
+            let actor = &mut self.actors[index as usize];
+            if actor.alarm == alarm && actor.clock.runs_while_paused == follows_real_time {
+                actor.alarm = Time::MAX;
+                let generation = actor.generation;
+                self.wake_all(ActorId { index, generation });
+            }
+        }
+    }
+
+    /// Calls `step` for each actor that is awake for `system`, in order of id. Each then sleeps unless woken again.
+    #[inline]
+    pub(crate) fn for_each_awake(&mut self, system: System, mut step: impl FnMut(&mut Self, ActorId)) {
+        // Those woken during the phase join the end of the list, and wait for the next tick.
+        let count = self.schedule.awake[system as usize].len();
+        if count == 0 {
+            return;
+        }
+        self.schedule.awake[system as usize].sort_unstable();
+        for position in 0..count {
+            let index = self.schedule.awake[system as usize][position];
+            let actor = &mut self.actors[index as usize];
+            if self.schedule.game_paused && actor.alive && !actor.clock.runs_while_paused {
+                self.schedule.held.push((system, index));
+                continue;
+            }
+            actor.awake.remove(system);
+            if actor.systems.includes(system) {
+                let generation = actor.generation;
+                step(self, ActorId { index, generation });
+            }
+        }
+        self.schedule.awake[system as usize].drain(..count);
+    }
+
+    /// How many actors the next tick will visit, leaving aside alarms.
+    pub(crate) fn awake_count(&self) -> usize {
+        let mut indices: Vec<u32> = self.schedule.awake.iter().flatten().copied().collect();
+        indices.sort_unstable();
+        indices.dedup();
+        indices.iter().filter(|&&index| self.actors[index as usize].alive).count()
+    }
+}

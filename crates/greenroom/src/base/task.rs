@@ -1,0 +1,133 @@
+//! Work that takes time and that the game carries out.
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+
+use super::{ActorId, EffectKind, Fields, Name, System, Time, World};
+
+/// Identifies one run of a task. Ids are never reused, so a late result cannot reach a newer task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TaskId(u64);
+
+impl fmt::Display for TaskId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "task {}", self.0)
+    }
+}
+
+/// Something for the game to carry out, and then to finish or fail.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Task {
+    /// What to pass to `finish` or `fail`.
+    pub id: TaskId,
+    /// The task's name in the file.
+    pub name: Name,
+    /// Who does it. `None` for an experience's stage.
+    pub actor: Option<ActorId>,
+    /// The object being used, for a move or an action.
+    pub object: Option<ActorId>,
+    /// The values of `with`.
+    pub args: Fields,
+    /// The key for whatever state the game keeps for the task. It is `id`, unless the file says
+    /// `keep: true`, and then it is the same for every use of that object.
+    pub instance: TaskId,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    Done(Fields),
+    Failed(Box<str>),
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    task: Task,
+    owner: Option<System>,
+    outcome: Option<Outcome>,
+}
+
+/// Tasks that are running, or whose owner has yet to collect the result.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tasks {
+    entries: FxHashMap<TaskId, Entry>,
+    started: u64,
+}
+
+impl Tasks {
+    /// A task with a new id, for [`World::start_task`].
+    pub(crate) fn draft(&mut self, name: Name, actor: Option<ActorId>, args: Fields) -> Task {
+        self.started += 1;
+        let id = TaskId(self.started);
+        Task { id, name, actor, object: None, args, instance: id }
+    }
+
+    /// Oldest first.
+    pub(crate) fn running(&self) -> Vec<&Task> {
+        let unfinished = self.entries.values().filter(|entry| entry.outcome.is_none());
+        let mut tasks: Vec<&Task> = unfinished.map(|entry| &entry.task).collect();
+        tasks.sort_unstable_by_key(|task| task.id);
+        tasks
+    }
+}
+
+impl World {
+    pub(crate) fn start_task(&mut self, task: Task, owner: Option<System>) -> Work {
+        let id = task.id;
+        self.report(task.actor, EffectKind::TaskStarted(task.clone()));
+        self.tasks.entries.insert(id, Entry { task, owner, outcome: None });
+        Work::Host(id)
+    }
+
+    /// Records the host's result and wakes the owner. `None` if the task is not running.
+    pub(crate) fn end_task(
+        &mut self,
+        id: TaskId,
+        outcome: Outcome,
+    ) -> Option<(Option<ActorId>, Option<System>)> {
+        let entry = self.tasks.entries.get_mut(&id).filter(|entry| entry.outcome.is_none())?;
+        entry.outcome = Some(outcome);
+        let (actor, owner) = (entry.task.actor, entry.owner);
+        if let (Some(actor), Some(owner)) = (actor, owner) {
+            self.wake(actor, owner);
+        }
+        Some((actor, owner))
+    }
+}
+
+/// Something that is being waited for: a task, or a duration, which is a task that needs no host.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Work {
+    Host(TaskId),
+    Until(Time),
+}
+
+impl Work {
+    /// Takes the result, if there is one. The caller then forgets the work.
+    pub(crate) fn collect(self, world: &mut World, now: Time) -> Option<Outcome> {
+        match self {
+            Self::Until(end) => (now >= end).then(|| Outcome::Done(Fields::new())),
+            Self::Host(id) => {
+                world.tasks.entries.get(&id)?.outcome.as_ref()?;
+                world.tasks.entries.remove(&id)?.outcome
+            }
+        }
+    }
+
+    /// Tells the host to stop, unless it has already given a result.
+    pub(crate) fn cancel(self, world: &mut World) {
+        if let Self::Host(id) = self
+            && let Some(Entry { task, outcome: None, .. }) = world.tasks.entries.remove(&id)
+        {
+            world.report(task.actor, EffectKind::TaskCancelled(task));
+        }
+    }
+
+    pub(crate) fn deadline(self) -> Time {
+        match self {
+            Self::Until(end) => end,
+            Self::Host(_) => Time::MAX,
+        }
+    }
+}

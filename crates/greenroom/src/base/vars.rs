@@ -1,0 +1,127 @@
+//! An actor's variables.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::{Name, NameMap, Value, Watchers};
+
+/// A variable whose name and type have been checked, from [`Library::var`](crate::Library::var).
+/// It works on any actor that has the variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Var<T> {
+    name: Name,
+    ty: PhantomData<fn() -> T>,
+}
+
+impl<T> Var<T> {
+    pub(crate) fn new(name: Name) -> Self {
+        Self { name, ty: PhantomData }
+    }
+}
+
+impl<T> From<Var<T>> for Name {
+    fn from(var: Var<T>) -> Name {
+        var.name
+    }
+}
+
+/// Variables through which one system shows its state to the others. Files cannot declare these names.
+pub(crate) mod hidden {
+    use crate::base::{Name, known};
+
+    pub(crate) fn brain_state() -> Name {
+        known!("brain.state")
+    }
+
+    pub(crate) fn object_state() -> Name {
+        known!("object.state")
+    }
+
+    pub(crate) fn object_enabled() -> Name {
+        known!("object.enabled")
+    }
+
+    /// True while the trigger is set.
+    pub(crate) fn trigger(name: Name) -> Name {
+        Name::new(&format!("trigger({name})"))
+    }
+
+    /// How many of the actor's machines are in the state.
+    pub(crate) fn in_state(state: &str) -> Name {
+        Name::new(&format!("in({state})"))
+    }
+
+    /// Whether only the runtime may write the variable.
+    pub(crate) fn is_read_only(name: Name) -> bool {
+        name == brain_state() || name.as_str().contains('(')
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    index: u32,
+    watchers: Watchers,
+}
+
+/// Where each variable is kept and which systems wake when it changes. Actors of one kind share a layout.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    slots: NameMap<Slot>,
+    names: Vec<Name>,
+}
+
+impl Layout {
+    pub(crate) fn names(&self) -> &[Name] {
+        &self.names
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Vars {
+    layout: Arc<Layout>,
+    values: Box<[Value]>,
+}
+
+impl Vars {
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Name, Value)> {
+        self.layout.names.iter().copied().zip(self.values.iter().copied())
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, name: Name) -> Option<Value> {
+        Some(self.values[self.layout.slots.get(name)?.index as usize])
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, name: Name) -> Option<(&mut Value, Watchers)> {
+        let slot = self.layout.slots.get(name)?;
+        Some((&mut self.values[slot.index as usize], slot.watchers))
+    }
+
+    /// Adds those of the variables that are new. The others keep their values.
+    pub(crate) fn declare(&mut self, vars: impl IntoIterator<Item = (Name, Value)>) {
+        let mut values = std::mem::take(&mut self.values).into_vec();
+        for (name, start) in vars {
+            if self.layout.slots.get(name).is_none() {
+                let layout = Arc::make_mut(&mut self.layout);
+                layout.slots.insert(name, Slot { index: values.len() as u32, watchers: Watchers::NONE });
+                layout.names.push(name);
+                values.push(start);
+            }
+        }
+        self.values = values.into();
+    }
+
+    pub(crate) fn watch(&mut self, name: Name, watchers: Watchers) {
+        // Look first, so that a layout which already says so stays shared.
+        if self.layout.slots.get(name).is_some_and(|slot| slot.watchers | watchers != slot.watchers)
+            && let Some(slot) = Arc::make_mut(&mut self.layout).slots.get_mut(name)
+        {
+            slot.watchers = slot.watchers | watchers;
+        }
+    }
+}

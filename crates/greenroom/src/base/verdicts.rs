@@ -1,0 +1,141 @@
+//! The words that interaction and experiences report in.
+
+use std::fmt;
+
+use super::{ActorId, Name, words};
+
+words! {
+    /// How far a character has got with using an object.
+    #[non_exhaustive]
+    pub enum UsePhase {
+        /// It is using nothing.
+        None = "none",
+        /// The button is down and the hold is filling.
+        Holding = "holding",
+        /// The claim awaits its answer. On one machine that comes at once, so this is never seen.
+        Pending = "pending",
+        /// It is moving into place.
+        Moving = "moving",
+        /// The action is running.
+        Acting = "acting",
+        /// The result is being committed. This is reported, and over within the tick.
+        Ending = "ending",
+    }
+}
+
+words! {
+    /// Why a character cannot use an object.
+    #[non_exhaustive]
+    pub enum Refusal {
+        /// It is too far away, or nothing is near.
+        Distance = "distance",
+        /// It stands in none of the object's arcs.
+        Side = "side",
+        /// It is looking elsewhere.
+        Facing = "facing",
+        /// The object is not enabled.
+        Disabled = "disabled",
+        /// A condition does not hold.
+        Condition = "condition",
+        /// The side has no action for the object's state.
+        NoActionForState = "no_action_for_state",
+        /// Someone else has claimed the object.
+        InUse = "in_use",
+        /// The character is using something, or is paused, stunned, dead or not able.
+        Busy = "busy",
+    }
+}
+
+words! {
+    /// Why a use ended with nothing committed.
+    #[non_exhaustive]
+    pub enum AbortCause {
+        /// The character died.
+        Death = "death",
+        /// The character was stunned.
+        Stun = "stun",
+        /// The character's `able_if` stopped holding.
+        Unable = "unable",
+        /// The character or the object despawned.
+        Despawn = "despawn",
+        /// The character's player left.
+        Disconnect = "disconnect",
+        /// This machine no longer controls the character.
+        LossOfControl = "loss_of_control",
+        /// Something else changed the object's state.
+        StateChanged = "state_changed",
+        /// The player or the game called it off.
+        Cancelled = "cancelled",
+        /// The move's task failed.
+        MoveFailed = "move_failed",
+        /// The action's task failed.
+        ActionFailed = "action_failed",
+    }
+}
+
+/// One object as one character sees it: what a prompt or an icon needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct View {
+    /// The object.
+    pub object: ActorId,
+    /// The game's name for how to present it.
+    pub kind: Name,
+    /// The side that the character is on, counted from 0 in the object's file.
+    pub side: Option<u16>,
+    /// Whether to show it at all.
+    pub visible: bool,
+    /// Why it cannot be used, or `None` if it can.
+    pub refusal: Option<Refusal>,
+    /// The `else` of the condition that failed.
+    pub reason: Option<Name>,
+}
+
+impl View {
+    /// Whether a press could use the object.
+    pub fn is_usable(&self) -> bool {
+        self.refusal.is_none()
+    }
+}
+
+words! {
+    /// What the runtime's experience is doing.
+    #[non_exhaustive]
+    pub enum ExperienceState {
+        /// None is set.
+        None = "none",
+        /// One has been accepted, and starts loading on the next tick.
+        Resolving = "resolving",
+        /// Its stages are running.
+        Loading = "loading",
+        /// It is running.
+        Ready = "ready",
+        /// Stages are being undone.
+        Deactivating = "deactivating",
+        /// The last attempt failed, and nothing is running.
+        Failed = "failed",
+    }
+}
+
+words! {
+    /// When a waiter hears that an experience is ready.
+    #[non_exhaustive]
+    pub enum Tier {
+        /// First.
+        High = "high",
+        /// Second.
+        Normal = "normal",
+        /// Last.
+        Low = "low",
+    }
+}
+
+/// Identifies a waiter or a listener in the effects that answer it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ticket(pub(crate) u64);
+
+impl fmt::Display for Ticket {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ticket {}", self.0)
+    }
+}

@@ -1,0 +1,345 @@
+//! The state that all systems share.
+
+use std::collections::VecDeque;
+use std::num::NonZeroU32;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::actor::{Actor, Clock};
+use super::schedule::Schedule;
+use super::task::Tasks;
+use super::{
+    ActorId, Command, Effect, EffectKind, Error, Location, Name, Rng, Time, Trace, Value, VarType, Vars,
+    Warning, Watchers, hidden,
+};
+
+/// Actors, their variables and clocks, and everything on its way in or out.
+///
+/// Methods that take an [`ActorId`] expect a living actor. The runtime checks ids at its edge.
+#[derive(Clone, Debug)]
+pub(crate) struct World {
+    pub(super) actors: Vec<Actor>,
+    vacant: Vec<u32>,
+    named: FxHashMap<Name, ActorId>,
+    /// For each actor, those whose variables refer to it.
+    referrers: FxHashMap<ActorId, FxHashSet<ActorId>>,
+    pub(super) schedule: Schedule,
+    pub(crate) rng: Rng,
+    pub(crate) tick: u64,
+    pub(crate) dt: Time,
+    pub(crate) tasks: Tasks,
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) outbox: VecDeque<Command>,
+    /// What an action asked of the system that is running it: a chart's `raise`, a brain's `request`.
+    pub(crate) inward: Vec<Command>,
+    /// Actors with a change that [`Watchers::URGENT`] watches.
+    pub(crate) urgent: VecDeque<ActorId>,
+    pub(crate) tracing: bool,
+    /// The states and rules that have run while tracing.
+    pub(crate) reached: FxHashSet<Location>,
+}
+
+impl World {
+    pub(crate) fn new() -> Self {
+        Self {
+            actors: Vec::new(),
+            vacant: Vec::new(),
+            named: FxHashMap::default(),
+            referrers: FxHashMap::default(),
+            schedule: Schedule::default(),
+            rng: Rng::new(0),
+            tick: 0,
+            dt: Time::ZERO,
+            tasks: Tasks::default(),
+            effects: Vec::new(),
+            outbox: VecDeque::new(),
+            inward: Vec::new(),
+            urgent: VecDeque::new(),
+            tracing: false,
+            reached: FxHashSet::default(),
+        }
+    }
+
+    /// `name` must be free.
+    pub(crate) fn add_actor(&mut self, name: Option<Name>, vars: Vars) -> ActorId {
+        let mut actor = Actor {
+            generation: NonZeroU32::MIN,
+            alive: true,
+            systems: Watchers::NONE,
+            awake: Watchers::NONE,
+            alarm: Time::MAX,
+            clock: Clock::starting_at(self.schedule.clocks[0].now),
+            name,
+            place: None,
+            vars,
+            rng: self.rng.split(),
+        };
+        let index = self.vacant.pop().unwrap_or(self.actors.len() as u32);
+        match self.actors.get_mut(index as usize) {
+            Some(previous) => {
+                actor.generation = previous.generation.saturating_add(1);
+                // The awake lists hold indices, and may still hold this one.
+                actor.awake = previous.awake;
+                *previous = actor;
+            }
+            None => self.actors.push(actor),
+        }
+        let id = ActorId { index, generation: self.actors[index as usize].generation };
+        self.named.extend(name.map(|name| (name, id)));
+        id
+    }
+
+    /// Removes an actor whose systems have stopped. Variables that refer to it become none.
+    pub(crate) fn remove_actor(&mut self, id: ActorId) {
+        let actor = &mut self.actors[id.index()];
+        (actor.alive, actor.systems, actor.alarm) = (false, Watchers::NONE, Time::MAX);
+        if let Some(name) = actor.name {
+            self.named.remove(&name);
+        }
+        if actor.generation != NonZeroU32::MAX {
+            self.vacant.push(id.index);
+        }
+        for (_, value) in actor.vars.iter() {
+            if let Value::Actor(Some(other)) = value
+                && let Some(referrers) = self.referrers.get_mut(&other)
+            {
+                referrers.remove(&id);
+            }
+        }
+        let mut referrers = Vec::from_iter(self.referrers.remove(&id).unwrap_or_default());
+        referrers.sort_unstable();
+        for referrer in referrers {
+            while let Some(name) = self.var_referring(referrer, id) {
+                self.set(referrer, name, Value::Actor(None));
+            }
+        }
+    }
+
+    fn var_referring(&self, holder: ActorId, to: ActorId) -> Option<Name> {
+        self.actor(holder).vars.iter().find(|(_, value)| *value == to.into()).map(|(name, _)| name)
+    }
+
+    #[inline]
+    pub(crate) fn is_alive(&self, id: ActorId) -> bool {
+        self.actors.get(id.index()).is_some_and(|actor| actor.alive && actor.generation == id.generation)
+    }
+
+    #[inline]
+    pub(crate) fn check(&self, id: ActorId) -> Result<(), Error> {
+        if self.is_alive(id) { Ok(()) } else { Err(Error::NoSuchActor(id)) }
+    }
+
+    #[inline]
+    pub(crate) fn actor(&self, id: ActorId) -> &Actor {
+        &self.actors[id.index()]
+    }
+
+    #[inline]
+    pub(crate) fn actor_mut(&mut self, id: ActorId) -> &mut Actor {
+        &mut self.actors[id.index()]
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = ActorId> {
+        let living = (0..).zip(&self.actors).filter(|(_, actor)| actor.alive);
+        living.map(|(index, actor)| ActorId { index, generation: actor.generation })
+    }
+
+    pub(crate) fn named(&self, name: Name) -> Option<ActorId> {
+        self.named.get(&name).copied()
+    }
+
+    /// A value for a message, with an actor by its name.
+    pub(crate) fn show(&self, value: Value) -> String {
+        match value {
+            Value::Actor(Some(id)) if self.is_alive(id) => {
+                self.actor(id).name.map_or(id.to_string(), |n| n.to_string())
+            }
+            _ => value.to_string(),
+        }
+    }
+}
+
+/// Variables.
+impl World {
+    #[inline]
+    pub(crate) fn get(&self, id: ActorId, name: Name) -> Option<Value> {
+        self.actor(id).vars.get(name)
+    }
+
+    pub(crate) fn get_as<T: VarType>(&self, id: ActorId, name: Name) -> Option<T> {
+        self.get(id, name)?.get()
+    }
+
+    /// Writes a value of the variable's own type, and wakes its watchers if that is a change.
+    /// Does nothing if the actor has no such variable.
+    #[inline]
+    pub(crate) fn set(&mut self, id: ActorId, name: Name, value: Value) {
+        let value = match value {
+            Value::Actor(other) => Value::Actor(other.filter(|&other| self.is_alive(other))),
+            other => other,
+        };
+        let Some((slot, watchers)) = self.actors[id.index()].vars.get_mut(name) else { return };
+        let old = std::mem::replace(slot, value);
+        if old == value {
+            return;
+        }
+        if let (Value::Actor(old), Value::Actor(new)) = (old, value) {
+            self.move_reference(id, old, new);
+        }
+        if watchers != Watchers::NONE {
+            self.wake_watchers(id, watchers);
+        }
+    }
+
+    fn move_reference(&mut self, holder: ActorId, old: Option<ActorId>, new: Option<ActorId>) {
+        if let Some(old) = old
+            && self.var_referring(holder, old).is_none()
+            && let Some(referrers) = self.referrers.get_mut(&old)
+        {
+            referrers.remove(&holder);
+        }
+        if let Some(new) = new {
+            self.referrers.entry(new).or_default().insert(holder);
+        }
+    }
+
+    /// Reads a variable for the host.
+    pub(crate) fn read(&self, id: ActorId, name: Name) -> Result<Value, Error> {
+        self.check(id)?;
+        let vars = &self.actor(id).vars;
+        vars.get(name).ok_or_else(|| Error::unknown("variable", name, vars.layout().names()))
+    }
+
+    pub(crate) fn read_as<T: VarType>(&self, id: ActorId, name: Name) -> Result<T, Error> {
+        let value = self.read(id, name)?;
+        value.get().ok_or(Error::WrongType { name, expected: value.ty(), found: T::TYPE })
+    }
+
+    /// Writes a variable for the host, or for another actor.
+    pub(crate) fn write(&mut self, id: ActorId, name: Name, value: Value) -> Result<(), Error> {
+        let value = Self::fit(name, self.read(id, name)?, value)?;
+        self.set(id, name, value);
+        Ok(())
+    }
+
+    /// `new` as a value that may replace `old`.
+    pub(crate) fn fit(name: Name, old: Value, new: Value) -> Result<Value, Error> {
+        if hidden::is_read_only(name) {
+            return Err(Error::ReadOnly(name));
+        }
+        let fitted =
+            new.coerce(old.ty()).ok_or(Error::WrongType { name, expected: old.ty(), found: new.ty() })?;
+        if fitted.is_finite() { Ok(fitted) } else { Err(Error::NotFinite(name)) }
+    }
+}
+
+/// Clocks and pauses.
+impl World {
+    /// Time since the runtime began, pauses included.
+    pub(crate) fn real_time(&self) -> Time {
+        self.schedule.clocks[1].now
+    }
+
+    /// The actor's own time, which stands still while it is paused.
+    #[inline]
+    pub(crate) fn now(&self, id: ActorId) -> Time {
+        let actor = self.actor(id);
+        actor.clock.local(self.schedule.time_for(actor))
+    }
+
+    /// The actor's time with its own pauses counted, but not the game's.
+    pub(crate) fn wall_time(&self, id: ActorId) -> Time {
+        let actor = self.actor(id);
+        actor.clock.wall(self.schedule.time_for(actor))
+    }
+
+    /// Whether the actor is paused, by itself or with the game.
+    #[inline]
+    pub(crate) fn is_paused(&self, id: ActorId) -> bool {
+        let clock = &self.actor(id).clock;
+        clock.is_paused() || self.schedule.game_paused && !clock.runs_while_paused
+    }
+
+    pub(crate) fn pauses(&self, id: ActorId) -> &[Name] {
+        self.actor(id).clock.pauses()
+    }
+
+    pub(crate) fn pause(&mut self, id: ActorId, reason: Name) {
+        let time = self.schedule.time_for(self.actor(id));
+        self.actor_mut(id).clock.pause(reason, time);
+    }
+
+    pub(crate) fn resume(&mut self, id: ActorId, reason: Name) -> Result<(), Error> {
+        let time = self.schedule.time_for(self.actor(id));
+        if !self.actor_mut(id).clock.resume(reason, time) {
+            return Err(Error::unknown("pause", reason, self.pauses(id)));
+        }
+        self.wake_all(id);
+        Ok(())
+    }
+
+    pub(crate) fn is_game_paused(&self) -> bool {
+        self.schedule.game_paused
+    }
+
+    pub(crate) fn set_game_paused(&mut self, paused: bool) {
+        self.schedule.game_paused = paused;
+        self.schedule.release_held();
+    }
+
+    pub(crate) fn set_runs_while_paused(&mut self, id: ActorId, runs: bool) {
+        let actor = &mut self.actors[id.index()];
+        let old_time = self.schedule.time_for(actor);
+        actor.clock.runs_while_paused = runs;
+        actor.clock.rebase(old_time, self.schedule.time_for(actor));
+        actor.alarm = Time::MAX;
+        self.schedule.release_held();
+        self.wake_all(id);
+    }
+}
+
+/// Reports.
+impl World {
+    #[inline]
+    pub(crate) fn report(&mut self, actor: impl Into<Option<ActorId>>, kind: EffectKind) {
+        self.effects.push(Effect { tick: self.tick, actor: actor.into(), kind });
+    }
+
+    #[cold]
+    pub(crate) fn warn(
+        &mut self,
+        actor: impl Into<Option<ActorId>>,
+        location: impl Into<Option<Location>>,
+        message: impl Into<String>,
+    ) {
+        let warning = Warning { message: message.into(), location: location.into() };
+        self.report(actor, EffectKind::Warning(Box::new(warning)));
+    }
+
+    /// Records a decision. With tracing off, this is one branch and `explain` is never called.
+    #[inline]
+    pub(crate) fn trace(&mut self, actor: impl Into<Option<ActorId>>, explain: impl FnOnce(&Self) -> Trace) {
+        #[cold]
+        #[inline(never)]
+        fn record(world: &mut World, actor: Option<ActorId>, explain: impl FnOnce(&World) -> Trace) {
+            let trace = explain(world);
+            world.report(actor, EffectKind::Traced(Box::new(trace)));
+        }
+        if self.tracing {
+            record(self, actor.into(), explain);
+        }
+    }
+
+    /// Notes that a state or a rule has run, for the coverage of scenarios.
+    #[inline]
+    pub(crate) fn reach(&mut self, location: &Location) {
+        #[cold]
+        #[inline(never)]
+        fn record(world: &mut World, location: &Location) {
+            world.reached.insert(*location);
+        }
+        if self.tracing {
+            record(self, location);
+        }
+    }
+}

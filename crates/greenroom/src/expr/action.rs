@@ -1,0 +1,182 @@
+//! Actions, and running them.
+
+use super::term::Subject;
+use super::{Expr, Frame, assigned, request_with};
+use crate::base::{
+    ActorId, Assignment, Command, Delivery, EffectKind, Event, Fields, Location, Name, Request, Time, World,
+};
+
+/// Named expressions: an action's `field=EXPR` values, or a task's `with`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Arguments(pub(super) Vec<(Name, Expr)>);
+
+impl Arguments {
+    pub(crate) fn values(&self, world: &mut World, frame: &Frame<'_>) -> Fields {
+        self.0.iter().map(|(name, expr)| (*name, expr.value(world, frame))).collect()
+    }
+}
+
+/// Whom an action is aimed at.
+#[derive(Clone, Debug)]
+pub(super) enum Addressee {
+    Own,
+    Value(Expr),
+    Named(Name),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Delay {
+    Fixed(Time),
+    Seconds(Expr),
+}
+
+/// The one action that stays within the actor is kept apart from the rest, because it is the hot one.
+#[derive(Clone, Debug)]
+pub(super) enum Action {
+    Assign { var: Name, how: Assignment, value: Expr },
+    Branch(Box<(Expr, Actions, Actions)>),
+    Message(Box<Message>),
+}
+
+/// An action whose result goes elsewhere: to the game, another system or another actor.
+#[derive(Clone, Debug)]
+pub(super) struct Message {
+    pub(super) verb: Verb,
+    pub(super) to: Addressee,
+    pub(super) arguments: Arguments,
+    pub(super) location: Location,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Verb {
+    AssignUser {
+        var: Name,
+        how: Assignment,
+        value: Expr,
+    },
+    Emit(Name),
+    Raise(Event),
+    Send {
+        event: Event,
+        delay: Option<Delay>,
+        id: Option<Name>,
+    },
+    Cancel(Name),
+    Trigger {
+        trigger: Name,
+        var: Name,
+    },
+    /// `is_inward` for a brain's request to itself.
+    Request {
+        request: Request,
+        is_inward: bool,
+    },
+    Experience(Option<Name>),
+    Despawn,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Actions(pub(super) Box<[Action]>);
+
+impl Actions {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn run(&self, world: &mut World, frame: &Frame<'_>) {
+        for action in &self.0 {
+            action.run(world, frame);
+        }
+    }
+}
+
+impl Action {
+    fn run(&self, world: &mut World, frame: &Frame<'_>) {
+        match self {
+            Self::Assign { var, how, value: expr } => {
+                let value = expr.value(world, frame);
+                let Some(old) = world.get(frame.actor, *var) else { return };
+                let (new, fault) = assigned(old, *how, value);
+                world.set(frame.actor, *var, new);
+                if let Some(fault) = fault {
+                    world.warn(frame.actor, expr.location, format!("`{var} {how} {}` {fault}", expr.text));
+                }
+            }
+            Self::Branch(branch) => {
+                let (condition, then, otherwise) = &**branch;
+                if condition.holds(world, frame) { then } else { otherwise }.run(world, frame);
+            }
+            Self::Message(message) => message.post(world, frame),
+        }
+    }
+}
+
+impl Message {
+    fn addressee(&self, world: &mut World, frame: &Frame<'_>) -> Option<ActorId> {
+        let (found, written) = match &self.to {
+            Addressee::Own => return Some(frame.actor),
+            Addressee::Value(expr) => (expr.value(world, frame).get().flatten(), &*expr.text),
+            Addressee::Named(name) => (world.named(*name), name.as_str()),
+        };
+        if found.is_none() {
+            world.warn(
+                frame.actor,
+                self.location,
+                format!("`{written}` is nobody, so the action does nothing"),
+            );
+        }
+        found
+    }
+
+    #[inline(never)]
+    fn post(&self, world: &mut World, frame: &Frame<'_>) {
+        let Some(to) = self.addressee(world, frame) else { return };
+        let (from, location, fields) = (frame.actor, self.location, self.arguments.values(world, frame));
+        let command = match self.verb {
+            Verb::Emit(name) => return world.report(from, EffectKind::Emitted { name, fields }),
+            Verb::Raise(ref event) => {
+                return world.inward.push(Command::Raise(Event { fields, ..event.clone() }));
+            }
+            Verb::AssignUser { var, how, ref value } => {
+                let Some(to) = frame.subject(Subject::User) else { return };
+                Command::Assign { to, var, how, value: value.value(world, frame), location }
+            }
+            Verb::Send { ref event, ref delay, id } => {
+                let delivery = Delivery { to, event: Event { fields, ..event.clone() }, location };
+                match delay.as_ref().map(|delay| delay.length(world, frame)) {
+                    None => Command::Send(delivery),
+                    Some(wait) => Command::SendLater { from, due: world.now(from) + wait, id, delivery },
+                }
+            }
+            Verb::Cancel(id) => Command::CancelSend { from, id },
+            Verb::Trigger { trigger, var } => {
+                let assign =
+                    |(var, value)| Command::Assign { to, var, how: Assignment::Set, value, location };
+                world.outbox.extend(fields.iter().map(assign));
+                Command::Trigger { to, trigger, var, location }
+            }
+            Verb::Request { request, is_inward } => {
+                let mut request = request_with(request, &fields);
+                request.instigator = request.instigator.or((to != from).then_some(from));
+                let command = Command::Request { to, request, location };
+                if is_inward {
+                    return world.inward.push(command);
+                }
+                command
+            }
+            Verb::Experience(tag) => Command::Experience { tag, values: fields },
+            Verb::Despawn => Command::Despawn(to),
+        };
+        world.outbox.push_back(command);
+    }
+}
+
+impl Delay {
+    fn length(&self, world: &mut World, frame: &Frame<'_>) -> Time {
+        match self {
+            Self::Fixed(time) => *time,
+            Self::Seconds(expr) => Time::from_written_secs(expr.value(world, frame).get().unwrap_or(0.0)),
+        }
+    }
+}

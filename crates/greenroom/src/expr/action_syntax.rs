@@ -1,0 +1,279 @@
+//! The grammar of actions.
+
+use super::action::{Action, Addressee, Delay, Message, Verb};
+use super::context::{BRANCH, Line};
+use super::term::Subject;
+use super::{
+    Actions, Arguments, Context, Cursor, Lookup, Mistake, Scope, Sent, Term, Word, read_event_option,
+    read_request_option,
+};
+use crate::base::{Assignment, Event, Location, Request, System, Type, Words, hidden};
+use crate::source::{Code, Mention, Node, Reader};
+
+const VERBS: [&str; 8] = ["emit", "raise", "send", "cancel", "trigger", "request", "experience", "despawn"];
+
+impl Context {
+    /// One action or a list. Those that are wrong are reported and left out.
+    pub(crate) fn actions(&mut self, reader: &mut Reader, node: Option<&Node>) -> Actions {
+        let nodes = node.map_or(&[][..], Node::one_or_many);
+        Actions(nodes.iter().filter_map(|node| self.action(reader, node)).collect())
+    }
+
+    fn action(&mut self, reader: &mut Reader, node: &Node) -> Option<Action> {
+        if !node.is_map() {
+            let location = reader.locate(node.span);
+            return self
+                .compile(reader, node, "an action", true, |line, cursor| line.action(cursor, location));
+        }
+        let keys = reader.keys(node, &BRANCH);
+        let condition = reader.required(keys, "if").and_then(|node| {
+            self.compile(reader, node, "a condition", true, |line, cursor| {
+                line.expression(cursor, Some(Type::Bool))
+            })
+        });
+        let (then, otherwise) =
+            (self.actions(reader, keys.get("do")), self.actions(reader, keys.get("else")));
+        Some(Action::Branch(Box::new((condition?, then, otherwise))))
+    }
+}
+
+/// The `field=EXPR` values of an action, and what the library checks them by.
+#[derive(Default)]
+struct Values {
+    arguments: Arguments,
+    types: Vec<(Mention, Type)>,
+}
+
+impl Line<'_> {
+    fn action(&mut self, cursor: &mut Cursor<'_>, location: Location) -> Result<Action, Mistake> {
+        let (path, range) =
+            cursor.path("an action").map_err(|mistake| mistake.hint("write an action here"))?;
+        let mut message =
+            Message { verb: Verb::Despawn, to: Addressee::Own, arguments: Arguments::default(), location };
+        if cursor.rest().starts_with("==") {
+            return Err(
+                Mistake::syntax(range, "this is a comparison, not an action").hint("to assign, write `=`")
+            );
+        }
+        if let Some(&how) = Assignment::VARIANTS.iter().find(|how| cursor.eat(how.as_str())) {
+            return self.assignment(&Lookup { path: &path, argument: None, range }, how, cursor, message);
+        }
+        let mut values = Values::default();
+        message.verb = match path[..] {
+            ["emit"] => self.emit(cursor, &mut values)?,
+            ["raise"] if self.context.system != Some(System::Chart) => {
+                return Err(Mistake::syntax(range, "only a chart can `raise`").hint("write `send`"));
+            }
+            ["raise"] => self.raise(cursor, &mut values)?,
+            ["send"] => self.send(cursor, &mut message.to, &mut values)?,
+            ["cancel"] => Verb::Cancel(cursor.word("the `id` of a delayed `send`")?.name()),
+            ["trigger"] => self.trigger(cursor, &mut message.to, &mut values)?,
+            ["request"] => self.request(cursor, &mut message.to, &mut values)?,
+            ["experience"] => self.experience(cursor, &mut values)?,
+            ["despawn"] => {
+                if cursor.has_word() {
+                    message.to = self.addressee(&cursor.word("an actor")?, location)?;
+                }
+                Verb::Despawn
+            }
+            _ => {
+                return Err(Mistake::unknown("action", &path.join("."), range, VERBS).hint(format!(
+                    "an action is `x = …`, `x += …`, `x -= …` or one of {}",
+                    VERBS.join(", ")
+                )));
+            }
+        };
+        Ok(Action::Message(Box::new(Message { arguments: values.arguments, ..message })))
+    }
+
+    fn assignment(
+        &mut self,
+        target: &Lookup<'_>,
+        how: Assignment,
+        cursor: &mut Cursor<'_>,
+        message: Message,
+    ) -> Result<Action, Mistake> {
+        let (written, range) = (target.path.join("."), target.range.clone());
+        let (of, var, ty) = match self.resolve(target)? {
+            (Term::Var { of, name, .. }, ty) if !hidden::is_read_only(name) => (of, name, ty),
+            _ => {
+                return Err(Mistake::new(
+                    Code::BadValue,
+                    range,
+                    format!("`{written}` can be read but not set"),
+                )
+                .hint("a brain's state changes by `request`, and a trigger is set by `trigger`"));
+            }
+        };
+        if how != Assignment::Set && !ty.is_number() && ty != Type::Vec3 {
+            let problem = format!("`{written}` is {}, so `{how}` does not apply", ty.described());
+            return Err(Mistake::new(Code::WrongType, range, problem).hint("write `=`"));
+        }
+        let value = self.expression(cursor, Some(ty))?;
+        Ok(match of {
+            Subject::Own => Action::Assign { var, how, value },
+            Subject::User => {
+                Action::Message(Box::new(Message { verb: Verb::AssignUser { var, how, value }, ..message }))
+            }
+        })
+    }
+
+    /// A variable, `self`, `user` or a field of the event. Any other word is the name of an actor.
+    fn addressee(&mut self, word: &Word<'_>, location: Location) -> Result<Addressee, Mistake> {
+        let is_value = ["user", "event"].contains(&word.text.split('.').next().unwrap_or_default());
+        if word.text == "self" {
+            return Ok(Addressee::Own);
+        } else if !is_value && !self.context.has_var(word.name()) {
+            return Ok(Addressee::Named(word.name()));
+        }
+        let path: Vec<&str> = word.text.split('.').collect();
+        match self.resolve(&Lookup { path: &path, argument: None, range: word.range.clone() })? {
+            (term, Type::Actor) => {
+                Ok(Addressee::Value(super::Expr::of_term(term, Type::Actor, word.text, location)))
+            }
+            (_, ty) => {
+                let problem = format!("expected an actor, but `{}` is {}", word.text, ty.described());
+                Err(Mistake::new(Code::WrongType, word.range.clone(), problem)
+                    .hint("declare it as `{ type: actor }`, or quote a name that holds spaces"))
+            }
+        }
+    }
+
+    /// `NAME` or `ACTOR NAME`.
+    fn aimed<'t>(
+        &mut self,
+        cursor: &mut Cursor<'t>,
+        to: &mut Addressee,
+        wanted: &str,
+    ) -> Result<Word<'t>, Mistake> {
+        let first = cursor.word(wanted)?;
+        if !cursor.has_word() {
+            return Ok(first);
+        }
+        *to = self.addressee(&first, self.mention(first.text, first.range.clone()).site.location())?;
+        cursor.word(wanted)
+    }
+
+    fn value(
+        &mut self,
+        key: &Word<'_>,
+        cursor: &mut Cursor<'_>,
+        ty: Option<Type>,
+        values: &mut Values,
+    ) -> Result<(), Mistake> {
+        if values.types.iter().any(|(field, _)| field.name == key.text) {
+            return Err(Mistake::new(
+                Code::Duplicate,
+                key.range.clone(),
+                format!("`{}` is given twice", key.text),
+            )
+            .hint("remove one"));
+        }
+        let expr = self.expression(cursor, ty)?;
+        values.types.push((self.mention(key.text, key.range.clone()), expr.ty));
+        values.arguments.0.push((key.name(), expr));
+        Ok(())
+    }
+
+    fn fields(&mut self, cursor: &mut Cursor<'_>, values: &mut Values) -> Result<(), Mistake> {
+        while let Some(key) = cursor.option() {
+            self.value(&key, cursor, None, values)?;
+        }
+        Ok(())
+    }
+
+    fn emit(&mut self, cursor: &mut Cursor<'_>, values: &mut Values) -> Result<Verb, Mistake> {
+        let name = cursor.word("a name to emit")?.name();
+        self.context.uses.emits.push(name);
+        self.fields(cursor, values).map(|()| Verb::Emit(name))
+    }
+
+    fn raise(&mut self, cursor: &mut Cursor<'_>, values: &mut Values) -> Result<Verb, Mistake> {
+        let name = cursor.word("an event")?;
+        self.fields(cursor, values)?;
+        self.note_event(&name, values, true);
+        Ok(Verb::Raise(Event::new(name.text)))
+    }
+
+    fn note_event(&mut self, name: &Word<'_>, values: &Values, is_raised: bool) {
+        let event = self.mention(name.text, name.range.clone());
+        self.context.uses.events.push(Sent { event, fields: values.types.clone(), is_raised });
+    }
+
+    fn send(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        to: &mut Addressee,
+        values: &mut Values,
+    ) -> Result<Verb, Mistake> {
+        let mut ahead = cursor.clone();
+        let first = ahead.word("an event")?;
+        let (name, state) = if ahead.eat("/") {
+            *cursor = ahead;
+            *to = self.addressee(&first, self.mention(first.text, first.range.clone()).site.location())?;
+            let state = cursor.word("a state")?;
+            let mention = self.mention(state.text, state.range.clone());
+            self.context.uses.foreign_states.push(mention);
+            (cursor.word("an event")?, Some(state.name()))
+        } else {
+            (self.aimed(cursor, to, "an event")?, None)
+        };
+        let (mut event, mut delay, mut id) = (Event { state, ..Event::new(name.text) }, None, None);
+        while let Some(key) = cursor.option() {
+            match key.text {
+                "delay" if cursor.at_plain_number() => delay = Some(Delay::Fixed(cursor.duration()?)),
+                "delay" => delay = Some(Delay::Seconds(self.expression(cursor, Some(Type::Float))?)),
+                // Without a delay there is nothing to cancel, so `id` is an ordinary field.
+                "id" if delay.is_some() || cursor.rest().contains("delay=") => {
+                    id = Some(cursor.word("an id")?.name())
+                }
+                _ if read_event_option(&mut event, &key, cursor)? => {}
+                _ => self.value(&key, cursor, None, values)?,
+            }
+        }
+        self.note_event(&name, values, false);
+        Ok(Verb::Send { event, delay, id })
+    }
+
+    fn trigger(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        to: &mut Addressee,
+        values: &mut Values,
+    ) -> Result<Verb, Mistake> {
+        let word = self.aimed(cursor, to, "a trigger")?;
+        let mention = self.mention(word.text, word.range.clone());
+        self.context.uses.triggers.push(mention);
+        self.fields(cursor, values)?;
+        Ok(Verb::Trigger { trigger: word.name(), var: hidden::trigger(word.name()) })
+    }
+
+    fn request(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        to: &mut Addressee,
+        values: &mut Values,
+    ) -> Result<Verb, Mistake> {
+        let word = self.aimed(cursor, to, "a brain's state")?;
+        let mention = self.mention(word.text, word.range.clone());
+        self.context.uses.requests.push(mention);
+        let mut request = Request::new(word.text);
+        while let Some(key) = cursor.option() {
+            if let Some(ty) = read_request_option(&mut request, &key, cursor)? {
+                self.value(&key, cursor, Some(ty), values)?;
+            }
+        }
+        let is_inward = matches!(to, Addressee::Own) && self.context.system == Some(System::Brain);
+        Ok(Verb::Request { request, is_inward })
+    }
+
+    fn experience(&mut self, cursor: &mut Cursor<'_>, values: &mut Values) -> Result<Verb, Mistake> {
+        let word = cursor.word("an experience's tag, or `clear`")?;
+        if word.text == "clear" {
+            return Ok(Verb::Experience(None));
+        }
+        let mention = self.mention(word.text, word.range.clone());
+        self.context.uses.experiences.push(mention);
+        self.fields(cursor, values).map(|()| Verb::Experience(Some(word.name())))
+    }
+}

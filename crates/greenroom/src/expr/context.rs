@@ -1,0 +1,249 @@
+//! Compiles the expressions and actions of one definition, and keeps track of what they use.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::term::{Function, Subject};
+use super::{Cursor, Declared, Expr, Lookup, Mistake, Scope, Term, Uses, read_declaration};
+use crate::base::{Name, System, Type, Value, Words, hidden};
+use crate::source::{Code, Form, Key, Mention, Node, Reader, Shape, Site};
+
+pub(super) static BRANCH: Form = Form {
+    name: "a conditional action",
+    keys: &[
+        Key::new("if", Shape::Text, "The condition."),
+        Key::new("do", Shape::OneOrMany(&ACTION), "What runs if it holds."),
+        Key::new("else", Shape::OneOrMany(&ACTION), "What runs if it does not."),
+    ],
+};
+
+static ACTION: Shape = Shape::Either(&[Shape::Text, Shape::Form(&BRANCH)]);
+
+pub(crate) const ACTIONS: Shape = Shape::OneOrMany(&ACTION);
+
+/// The fields of a payload, or the variables of a character.
+pub(crate) type FieldTypes = Vec<(Name, Type)>;
+
+#[derive(Default)]
+pub(crate) struct Context {
+    pub(crate) uses: Uses,
+    /// `None` for a definition that belongs to no actor.
+    pub(super) system: Option<System>,
+    /// A variable whose declaration is wrong has no type, and its uses are not reported again.
+    vars: FxHashMap<Name, Option<Type>>,
+    triggers: FxHashSet<Name>,
+    /// What `event.FIELD` can read in the next expressions. `None` where there is no event.
+    pub(crate) event: Option<FieldTypes>,
+    /// What `user.VAR` can read. `None` where there is no user.
+    pub(crate) user: Option<FieldTypes>,
+    /// A chart's name, and every way to name one of its states.
+    pub(crate) chart: Option<(Name, FxHashSet<Name>)>,
+}
+
+impl Context {
+    pub(crate) fn new(system: impl Into<Option<System>>) -> Self {
+        Self { system: system.into(), ..Self::default() }
+    }
+
+    /// Declares a variable that the system itself provides. Call it before [`Self::read_vars`].
+    pub(crate) fn provide(&mut self, name: Name, start: Value, site: Site) {
+        self.vars.insert(name, Some(start.ty()));
+        self.uses.vars.push(Declared { name, start, is_explicit: false, site });
+    }
+
+    /// Declares an animator's trigger, which conditions then read by its name. Gives its hidden variable.
+    pub(crate) fn provide_trigger(&mut self, trigger: &Mention) -> Name {
+        let var = hidden::trigger(trigger.name);
+        self.triggers.insert(trigger.name);
+        self.uses.vars.push(Declared {
+            name: var,
+            start: false.into(),
+            is_explicit: false,
+            site: trigger.site.clone(),
+        });
+        var
+    }
+
+    pub(crate) fn has_var(&self, name: Name) -> bool {
+        self.vars.contains_key(&name)
+    }
+
+    pub(crate) fn read_vars(&mut self, reader: &mut Reader, node: Option<&Node>) {
+        for (key, node) in reader.entries(node) {
+            let Some(mut declared) = read_declaration(reader, key, node) else {
+                self.vars.entry(key.scalar().unwrap_or_default().into()).or_insert(None);
+                continue;
+            };
+            if let Some(&Some(provided)) = self.vars.get(&declared.name) {
+                let Some(start) = declared.start.coerce(provided) else {
+                    let message = format!("`{}` is always {} here", declared.name, provided.described());
+                    reader
+                        .error(Code::WrongType, node.span, message)
+                        .hint(format!("write {}", provided.described()));
+                    continue;
+                };
+                declared.start = start;
+            }
+            self.vars.insert(declared.name, Some(declared.start.ty()));
+            self.uses.vars.push(declared);
+        }
+    }
+
+    /// A condition. The system wakes when a variable that it reads changes.
+    pub(crate) fn guard(&mut self, reader: &mut Reader, node: &Node) -> Option<Expr> {
+        let guard = self.passing_guard(reader, node)?;
+        self.uses.watched.extend(guard.reads(Subject::Own));
+        self.uses.watched_on_user.extend(guard.reads(Subject::User));
+        Some(guard)
+    }
+
+    /// A condition that is asked only when something else happens, so nothing needs to watch it.
+    pub(crate) fn passing_guard(&mut self, reader: &mut Reader, node: &Node) -> Option<Expr> {
+        self.compile(reader, node, "a condition", false, |line, cursor| {
+            line.expression(cursor, Some(Type::Bool))
+        })
+    }
+
+    /// Parses all of a scalar, and reports its mistake if it has one.
+    pub(super) fn compile<T>(
+        &mut self,
+        reader: &mut Reader,
+        node: &Node,
+        wanted: &str,
+        allows_random: bool,
+        parse: impl FnOnce(&mut Line<'_>, &mut Cursor<'_>) -> Result<T, Mistake>,
+    ) -> Option<T> {
+        let mut cursor = Cursor::new(node.scalar().or_else(|| reader.expected(wanted, node))?);
+        let parsed = parse(&mut Line { context: self, reader, node, allows_random }, &mut cursor);
+        parsed
+            .and_then(|parsed| cursor.end().map(|()| parsed))
+            .map_err(|mistake| mistake.report(reader, node))
+            .ok()
+    }
+
+    pub(super) fn var_names(&self) -> Vec<Name> {
+        let mut names: Vec<Name> = self.vars.keys().chain(&self.triggers).copied().collect();
+        names.sort_unstable();
+        names
+    }
+}
+
+/// One scalar being compiled.
+pub(super) struct Line<'a> {
+    pub(super) context: &'a mut Context,
+    reader: &'a Reader,
+    node: &'a Node,
+    allows_random: bool,
+}
+
+impl Line<'_> {
+    pub(super) fn mention(&self, name: &str, range: Range<usize>) -> Mention {
+        Mention { name: name.into(), site: self.reader.site(self.reader.span_within(self.node, range)) }
+    }
+
+    pub(super) fn expression(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        wanted: Option<Type>,
+    ) -> Result<Expr, Mistake> {
+        let location = self.reader.locate(self.node.span);
+        Expr::parse(cursor, self, wanted, location)
+    }
+
+    fn own_var(&self, name: Name, range: Range<usize>) -> Result<(Term, Type), Mistake> {
+        let var = |name, ty| Ok((Term::Var { of: Subject::Own, name, ty }, ty));
+        match self.context.vars.get(&name) {
+            Some(&Some(ty)) => var(name, ty),
+            Some(None) => Err(Mistake::already_reported(range)),
+            None if self.context.triggers.contains(&name) => var(hidden::trigger(name), Type::Bool),
+            None => Err(Mistake::unknown("variable", name.as_str(), range, self.context.var_names())
+                .hint(format!("declare it under `vars`, or if it is a name, write \"{name}\""))),
+        }
+    }
+
+    fn in_state(&mut self, of: Subject, state: &str, range: Range<usize>) -> (Term, Type) {
+        let mention = self.mention(state, range);
+        let counter = match &self.context.chart {
+            Some((chart, states)) if of == Subject::Own && states.contains(&mention.name) => {
+                let counter = hidden::in_state(&format!("{chart}/{state}"));
+                self.context.uses.own_states.push((mention, counter));
+                counter
+            }
+            _ => {
+                self.context.uses.foreign_states.push(mention);
+                hidden::in_state(state)
+            }
+        };
+        (Term::InState { of, counter }, Type::Bool)
+    }
+
+    fn event_field(&self, field: &str, range: Range<usize>) -> Result<(Term, Type), Mistake> {
+        let Some(fields) = &self.context.event else {
+            return Err(Mistake::syntax(range, "there is no event here")
+                .hint("read `event` in a chart's rule, and keep what you need in a variable"));
+        };
+        match fields.iter().find(|(name, _)| *name == field) {
+            Some(&(name, ty)) => Ok((Term::Field { name, ty }, ty)),
+            None if field == "age" => Ok((Term::EventAge, Type::Float)),
+            None => Err(Mistake::unknown("field", field, range, fields.iter().map(|(name, _)| name))
+                .hint(format!("declare it, as in `events: {{ hit: {{ {field}: int }} }}`"))),
+        }
+    }
+
+    fn user_var(&self, var: &str, range: Range<usize>) -> Result<(Term, Type), Mistake> {
+        let vars = self.context.user.as_deref().unwrap_or_default();
+        match vars.iter().find(|(name, _)| *name == var) {
+            Some(&(name, ty)) => Ok((Term::Var { of: Subject::User, name, ty }, ty)),
+            None => Err(Mistake::unknown(
+                "variable of a character",
+                var,
+                range,
+                vars.iter().map(|(name, _)| name),
+            )
+            .hint("declare it under `vars` in an actor that has an `interactor`")),
+        }
+    }
+}
+
+impl Scope for Line<'_> {
+    fn resolve(&mut self, lookup: &Lookup<'_>) -> Result<(Term, Type), Mistake> {
+        let range = lookup.range.clone();
+        if self.context.system.is_none() {
+            return Err(Mistake::syntax(range, "there is no actor here, so there is nothing to read")
+                .hint("write a plain value"));
+        }
+        let (of, path) = match lookup.path {
+            ["user", ..] if self.context.user.is_none() => {
+                return Err(
+                    Mistake::syntax(range, "there is no user here").hint("only an object has a `user`")
+                );
+            }
+            ["user", path @ ..] => (Subject::User, path),
+            ["self", path @ ..] | path => (Subject::Own, path),
+        };
+        let var = |name, ty| Ok((Term::Var { of, name, ty }, ty));
+        match (of, path, lookup.argument) {
+            (_, ["in"], Some(state)) => Ok(self.in_state(of, state, range)),
+            (_, _, Some(_)) => Err(Mistake::unknown("function", &path.join("."), range, Function::WORDS)
+                .hint(format!("the functions are in, {}", Function::WORDS.join(", ")))),
+            (_, [], _) => Ok((Term::Actor(of), Type::Actor)),
+            (_, ["brain", "state"], _) => var(hidden::brain_state(), Type::Name),
+            (_, ["object", "state"], _) => var(hidden::object_state(), Type::Name),
+            (_, ["object", "enabled"], _) => var(hidden::object_enabled(), Type::Bool),
+            (Subject::User, [name], _) => self.user_var(name, range),
+            (Subject::Own, ["time_in_state"], _) => Ok((Term::TimeInState, Type::Float)),
+            (Subject::Own, ["event", field], _) => self.event_field(field, range),
+            (Subject::Own, [name], _) => self.own_var(Name::new(name), range),
+            _ => {
+                let known = ["brain.state", "object.state", "object.enabled", "event.age"];
+                Err(Mistake::unknown("value", &path.join("."), range, known)
+                    .hint(format!("besides variables, there are {} and `event.FIELD`", known.join(", "))))
+            }
+        }
+    }
+
+    fn allows_random(&self) -> bool {
+        self.allows_random && self.context.system.is_some()
+    }
+}

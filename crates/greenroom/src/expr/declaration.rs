@@ -1,0 +1,96 @@
+//! Variables as files declare them.
+
+use super::Cursor;
+use crate::base::{Name, Type, Value, Words};
+use crate::source::{
+    Code, Form, Key, Node, NodeKind, Reader, Shape, Site, has_decimal_comma, parse_duration, parse_number,
+};
+
+const VALUE: Shape = Shape::Either(&[Shape::Text, Shape::NUMBERS]);
+
+static VARIABLE: Form = Form {
+    name: "a variable",
+    keys: &[
+        Key::new("type", Shape::Words(Type::WORDS), "Its type, where the value does not show it."),
+        Key::new("value", VALUE, "Its starting value. By default false, 0 or none."),
+        Key::new("replicate", Shape::Bool, "Whether a server sends it to clients."),
+    ],
+};
+
+static DECLARATION: Shape = Shape::Either(&[VALUE, Shape::Form(&VARIABLE)]);
+
+pub(crate) const VARS: Key = Key::new(
+    "vars",
+    Shape::Map(&DECLARATION),
+    "The actor's variables that this file uses, with their starting values.",
+);
+
+/// Words that mean something else where a variable could stand.
+const RESERVED: [&str; 10] =
+    ["and", "or", "not", "true", "false", "none", "self", "user", "random", "time_in_state"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Declared {
+    pub(crate) name: Name,
+    pub(crate) start: Value,
+    /// Whether the file gives the value. Where two files declare a variable, a given value beats a default.
+    pub(crate) is_explicit: bool,
+    pub(crate) site: Site,
+}
+
+/// A value written as YAML: `true`, `6`, `1.0`, `2s`, `calm`, `"6"`, `none` or `[0, 1, 0]`.
+pub(crate) fn read_value(reader: &mut Reader, node: &Node) -> Option<Value> {
+    let text = match &node.kind {
+        NodeKind::List(_) => return reader.vec3(node).map(Value::Vec3),
+        NodeKind::Scalar { text, quoted: false } => text,
+        NodeKind::Scalar { .. } => return reader.tag(node).map(Value::Name),
+        _ => return reader.expected("a value", node),
+    };
+    let looks_numeric = text.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit());
+    if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") {
+        reader.bool(node).map(Value::Bool)
+    } else if let Ok(int) = text.parse() {
+        Some(Value::Int(int))
+    } else if let Ok(time) = parse_duration(text) {
+        Some(Value::Float(time.as_secs_f32()))
+    } else if looks_numeric
+        && (has_decimal_comma(text) || parse_number(text).is_some() || text.parse::<f64>().is_ok())
+    {
+        reader.number(node).map(Value::from)
+    } else if let Ok(Some(inner)) = Cursor::new(text).quoted() {
+        Some(inner.text.into())
+    } else {
+        reader.tag(node).map(Value::Name)
+    }
+}
+
+/// One entry of `vars`.
+pub(crate) fn read_declaration(reader: &mut Reader, key: &Node, node: &Node) -> Option<Declared> {
+    let name = reader.name(key)?;
+    if RESERVED.contains(&name.as_str()) || name.as_str().contains(['.', '(', '`']) {
+        reader
+            .error(Code::BadValue, key.span, format!("`{name}` cannot be the name of a variable"))
+            .hint(format!("a name holds no `.`, `(` or backtick, and is none of {}", RESERVED.join(", ")));
+        return None;
+    }
+    let (type_node, value_node) = if node.is_map() {
+        let keys = reader.keys(node, &VARIABLE);
+        keys.read("replicate", reader, Reader::bool);
+        (keys.get("type"), keys.get("value"))
+    } else {
+        (None, Some(node))
+    };
+    let ty = type_node.map(|node| reader.word::<Type>(node));
+    let value = value_node.map(|node| read_value(reader, node));
+    let start = match (ty, value) {
+        (None, None) => {
+            return reader.expected("a `type` or a `value`", &Node { span: node.span, kind: NodeKind::Empty });
+        }
+        (None, Some(value)) => value?,
+        (Some(ty), None) => ty?.default_value(),
+        (Some(ty), Some(value)) => {
+            value?.coerce(ty?).or_else(|| reader.expected(&ty?.described(), value_node?))?
+        }
+    };
+    Some(Declared { name, start, is_explicit: value.is_some(), site: reader.site(key.span) })
+}

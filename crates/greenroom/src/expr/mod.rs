@@ -1,0 +1,27 @@
+//! Expressions and actions: typed and compiled at load, and run without allocating.
+
+mod action;
+mod action_syntax;
+mod arithmetic;
+mod context;
+mod cursor;
+mod declaration;
+mod eval;
+mod options;
+mod parse;
+mod term;
+mod typing;
+mod uses;
+mod work;
+
+pub(crate) use action::{Actions, Arguments};
+pub(crate) use arithmetic::assigned;
+pub(crate) use context::{ACTIONS, Context, FieldTypes};
+pub(crate) use cursor::{Cursor, Mistake, Word};
+pub(crate) use declaration::{Declared, VARS, read_declaration, read_value};
+pub(crate) use eval::Frame;
+pub(crate) use options::{read_event_option, read_request_option, request_with};
+pub(crate) use parse::{Lookup, Scope};
+pub(crate) use term::{Expr, Term};
+pub(crate) use uses::{Sent, Uses};
+pub(crate) use work::{WITH, WORK, WorkDef};

@@ -1,0 +1,262 @@
+//! The grammar of expressions, by recursive descent from the loosest operator to the tightest.
+
+use std::ops::Range;
+
+use super::cursor::is_name_char;
+use super::term::{Comparison, Expr, Function, Operator, Term};
+use super::typing::{MAX_DEPTH, Typed, too_deep};
+use super::{Cursor, Mistake};
+use crate::base::{Location, Type, Value, Words};
+use crate::source::{Code, parse_duration, parse_number};
+
+/// A name in an expression: `hp`, `event.damage`, or with an argument, `door.in(open)`.
+pub(crate) struct Lookup<'a> {
+    pub(crate) path: &'a [&'a str],
+    pub(crate) argument: Option<&'a str>,
+    pub(crate) range: Range<usize>,
+}
+
+/// What the names in an expression mean.
+pub(crate) trait Scope {
+    fn resolve(&mut self, lookup: &Lookup<'_>) -> Result<(Term, Type), Mistake>;
+
+    /// A condition must give the same answer however often it is asked.
+    fn allows_random(&self) -> bool {
+        false
+    }
+}
+
+impl Expr {
+    /// Reads as much of the line as makes an expression.
+    pub(crate) fn parse(
+        cursor: &mut Cursor<'_>,
+        scope: &mut dyn Scope,
+        wanted: Option<Type>,
+        location: Location,
+    ) -> Result<Self, Mistake> {
+        let start = cursor.start();
+        let mut parser = Parser { cursor, scope, parts: Vec::new(), is_restless: false, nesting: 0 };
+        let typed = parser.either()?;
+        let Parser { parts, is_restless, .. } = parser;
+        // What follows is the likelier mistake than the type of what came before it, as in `if: hp = 0`.
+        if cursor.rest().starts_with(['=', '&', '|', ',']) {
+            cursor.end()?;
+        }
+        let Typed { term: root, ty, .. } = match wanted {
+            Some(ty) => typed.coerced(ty)?,
+            None => typed,
+        };
+        let text = cursor.slice(cursor.since(start)).into();
+        Ok(Self { root, ty, text, parts: parts.into(), location, is_restless })
+    }
+}
+
+struct Parser<'a, 't> {
+    cursor: &'a mut Cursor<'t>,
+    scope: &'a mut dyn Scope,
+    parts: Vec<(Box<str>, Term)>,
+    is_restless: bool,
+    nesting: usize,
+}
+
+type Parsed = Result<Typed, Mistake>;
+
+impl Parser<'_, '_> {
+    fn nested(&mut self, parse: fn(&mut Self) -> Parsed) -> Parsed {
+        if self.nesting == MAX_DEPTH / 2 {
+            return Err(too_deep(self.cursor.since(0)));
+        }
+        self.nesting += 1;
+        let parsed = parse(self);
+        self.nesting -= 1;
+        parsed
+    }
+
+    fn symbol<T: Words>(&mut self, choices: &[T], spelling: fn(T) -> &'static str) -> Option<T> {
+        choices.iter().copied().find(|&choice| self.cursor.eat(spelling(choice)))
+    }
+
+    fn either(&mut self) -> Parsed {
+        let mut left = self.both()?;
+        while self.cursor.eat_keyword("or") {
+            left = left.logic(self.both()?, Term::Or)?;
+        }
+        Ok(left)
+    }
+
+    fn both(&mut self) -> Parsed {
+        let mut left = self.negation()?;
+        while self.cursor.eat_keyword("and") {
+            left = left.logic(self.negation()?, Term::And)?;
+        }
+        Ok(left)
+    }
+
+    fn negation(&mut self) -> Parsed {
+        let start = self.cursor.start();
+        if self.cursor.eat_keyword("not") {
+            return self.nested(Self::negation)?.not(self.cursor.since(start));
+        }
+        let left = self.sum()?;
+        let Some(how) = self.symbol(Comparison::VARIANTS, Comparison::as_str) else { return Ok(left) };
+        let compared = left.compare(how, self.sum()?)?;
+        match self.symbol(Comparison::VARIANTS, Comparison::as_str) {
+            None => Ok(compared),
+            Some(_) => Err(Mistake::syntax(self.cursor.since(start), "comparisons cannot be chained")
+                .hint("write `a < b and b < c`")),
+        }
+    }
+
+    fn sum(&mut self) -> Parsed {
+        self.chain(&[Operator::Add, Operator::Subtract], Self::product)
+    }
+
+    fn product(&mut self) -> Parsed {
+        self.chain(&[Operator::Multiply, Operator::Divide, Operator::Remainder], Self::signed)
+    }
+
+    fn chain(&mut self, operators: &[Operator], operand: fn(&mut Self) -> Parsed) -> Parsed {
+        let mut left = operand(self)?;
+        while let Some(operator) = self.symbol(operators, Operator::as_str) {
+            left = left.calculate(operator, operand(self)?)?;
+        }
+        Ok(left)
+    }
+
+    fn signed(&mut self) -> Parsed {
+        let start = self.cursor.start();
+        if !self.cursor.eat("-") {
+            return self.atom();
+        }
+        Typed::constant(Value::Int(-1), start..start + 1)
+            .calculate(Operator::Multiply, self.nested(Self::signed)?)
+    }
+
+    fn atom(&mut self) -> Parsed {
+        let (start, rest) = (self.cursor.start(), self.cursor.rest());
+        if self.cursor.eat("(") {
+            let mut inner = self.nested(Self::either)?;
+            self.close(")")?;
+            inner.range = self.cursor.since(start);
+            return Ok(inner);
+        }
+        if self.cursor.eat("[") {
+            return Typed::call(Function::Vec3, self.arguments("]")?, self.cursor.since(start));
+        }
+        if rest.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()) {
+            return self.number();
+        }
+        if rest.starts_with('!') {
+            return Err(self.cursor.expected("a value").hint("write `not`"));
+        }
+        for (keyword, value) in [("true", true.into()), ("false", false.into()), ("none", Value::Name(None))]
+        {
+            if self.cursor.eat_keyword(keyword) {
+                return Ok(Typed::constant(value, self.cursor.since(start)));
+            }
+        }
+        let (path, range) =
+            self.cursor.path("a value").map_err(|mistake| mistake.hint("write a value here"))?;
+        match path[..] {
+            [text] if rest.starts_with(['"', '\'']) => Ok(Typed::constant(text.into(), range)),
+            [name]
+                if let Some(function) = Function::from_word(name)
+                    && (function == Function::Random || self.cursor.rest().starts_with('(')) =>
+            {
+                self.call(function, start)
+            }
+            _ => self.named(&path, start),
+        }
+    }
+
+    fn number(&mut self) -> Parsed {
+        let start = self.cursor.start();
+        let digits = self.cursor.take_while(|c| is_name_char(c) || c == '.').text;
+        if digits.ends_with(['e', 'E']) && (self.cursor.eat("-") || self.cursor.eat("+")) {
+            self.cursor.take_while(is_name_char);
+        } else if self.cursor.clone().option().is_none() {
+            ["s", "ms", "min"].into_iter().any(|unit| self.cursor.eat_keyword(unit));
+        }
+        let range = self.cursor.since(start);
+        let text = self.cursor.slice(range.clone());
+        let value = if text.bytes().all(|byte| byte.is_ascii_digit()) {
+            text.parse().ok().map(Value::Int)
+        } else {
+            parse_number(text)
+                .map(Value::from)
+                .or_else(|| Some(parse_duration(text).ok()?.as_secs_f32().into()))
+        };
+        value.map(|value| Typed::constant(value, range.clone())).ok_or_else(|| {
+            Mistake::new(Code::BadValue, range, "this is not a number, or is too large for one")
+                .hint("write it as `3`, `0.5` or `250ms`")
+        })
+    }
+
+    fn close(&mut self, bracket: &str) -> Result<(), Mistake> {
+        if self.cursor.eat(bracket) {
+            return Ok(());
+        }
+        if self.cursor.rest().starts_with(['=', '&', '|']) {
+            self.cursor.end()?;
+        }
+        Err(self.cursor.expected(&format!("`{bracket}`")).hint("close the bracket"))
+    }
+
+    fn arguments(&mut self, bracket: &str) -> Result<Vec<Typed>, Mistake> {
+        let mut arguments = Vec::new();
+        while !self.cursor.rest().starts_with(bracket) && (arguments.is_empty() || self.cursor.eat(",")) {
+            arguments.push(self.nested(Self::either)?);
+        }
+        self.close(bracket).map(|()| arguments).map_err(|mistake| {
+            if !self.cursor.rest().is_empty() {
+                return mistake;
+            }
+            Mistake::syntax(mistake.range, "this bracket is never closed").hint(
+                "inside `{ }` or `[ ]`, YAML ends the text at a comma, so put the whole expression in quotes",
+            )
+        })
+    }
+
+    fn call(&mut self, function: Function, start: usize) -> Parsed {
+        let arguments = if self.cursor.eat("(") { self.arguments(")")? } else { Vec::new() };
+        let range = self.cursor.since(start);
+        if function == Function::Random && !self.scope.allows_random() {
+            return Err(Mistake::syntax(range, "`random` works only in actions")
+                .hint("draw the number in an action, as in `roll = random()`, and test the variable"));
+        }
+        self.is_restless |= arguments.iter().any(|argument| argument.ty == Type::Actor);
+        Typed::call(function, arguments, range)
+    }
+
+    fn named(&mut self, path: &[&str], start: usize) -> Parsed {
+        let argument = if self.cursor.eat("(") {
+            let word = self.cursor.quoted()?.unwrap_or_else(|| self.cursor.take_while(|c| c != ')'));
+            self.close(")")?;
+            Some(word.text.trim())
+        } else {
+            None
+        };
+        let range = self.cursor.since(start);
+        let text = self.cursor.slice(range.clone());
+        let whole = self.resolve(text, &Lookup { path, argument, range: range.clone() });
+        match (whole, path, argument) {
+            (Err(mistake), [vector @ .., last], None)
+                if let Some(axis) = ["x", "y", "z"].iter().position(|axis| axis == last)
+                    && !vector.is_empty() =>
+            {
+                let lookup = Lookup { path: vector, argument, range: range.clone() };
+                self.resolve(&vector.join("."), &lookup).map_err(|_| mistake)?.axis(axis, range)
+            }
+            (whole, ..) => whole,
+        }
+    }
+
+    fn resolve(&mut self, text: &str, lookup: &Lookup<'_>) -> Parsed {
+        let (term, ty) = self.scope.resolve(lookup)?;
+        self.is_restless |= matches!(term, Term::TimeInState);
+        if !self.parts.iter().rev().take(MAX_DEPTH).any(|(known, _)| **known == *text) {
+            self.parts.push((text.into(), term.clone()));
+        }
+        Ok(Typed::leaf(term, ty, lookup.range.clone()))
+    }
+}

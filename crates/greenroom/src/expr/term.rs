@@ -1,0 +1,111 @@
+//! A compiled expression.
+
+use crate::base::{Location, Name, Type, Value, words};
+
+/// Whose variable a term reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Own,
+    /// The character that is using an object, or looking at it.
+    User,
+}
+
+words! {
+    /// Longer spellings come first, because the parser takes the first that fits.
+    pub(crate) enum Comparison {
+        Equal = "==",
+        Unequal = "!=",
+        AtMost = "<=",
+        AtLeast = ">=",
+        Less = "<",
+        Greater = ">",
+    }
+}
+
+words! {
+    pub(crate) enum Operator {
+        Add = "+",
+        Subtract = "-",
+        Multiply = "*",
+        Divide = "/",
+        Remainder = "%",
+    }
+}
+
+words! {
+    pub(crate) enum Function {
+        Min = "min",
+        Max = "max",
+        Abs = "abs",
+        Clamp = "clamp",
+        Distance = "distance",
+        Random = "random",
+        Vec3 = "vec3",
+    }
+}
+
+/// A node of an expression. Types are checked and conversions spelt out, so both sides of an operator agree.
+#[derive(Clone, Debug)]
+pub(crate) enum Term {
+    Constant(Value),
+    /// `ty` gives the default for an actor that lacks the variable.
+    Var {
+        of: Subject,
+        name: Name,
+        ty: Type,
+    },
+    /// True while a hidden counter is above zero.
+    InState {
+        of: Subject,
+        counter: Name,
+    },
+    Actor(Subject),
+    TimeInState,
+    EventAge,
+    Field {
+        name: Name,
+        ty: Type,
+    },
+    Not(Box<Term>),
+    ToFloat(Box<Term>),
+    Axis(Box<Term>, usize),
+    And(Box<[Term; 2]>),
+    Or(Box<[Term; 2]>),
+    Compare(Comparison, Box<[Term; 2]>),
+    Calculate(Operator, Box<[Term; 2]>),
+    Call(Function, Box<[Term]>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub(super) root: Term,
+    pub(crate) ty: Type,
+    pub(crate) text: Box<str>,
+    /// Each thing that it reads, as written, to explain its value.
+    pub(super) parts: Box<[(Box<str>, Term)]>,
+    pub(crate) location: Location,
+    /// Whether its value can change while no variable does: it reads the time, or where an actor is.
+    pub(crate) is_restless: bool,
+}
+
+impl Expr {
+    pub(super) fn constant(value: Value, location: Location) -> Self {
+        Self::of_term(Term::Constant(value), value.ty(), &value.to_string(), location)
+    }
+
+    pub(super) fn of_term(root: Term, ty: Type, text: &str, location: Location) -> Self {
+        Self { root, ty, text: text.into(), parts: Box::default(), location, is_restless: false }
+    }
+
+    /// The actor's own variables that it reads, triggers included.
+    pub(crate) fn vars(&self) -> impl Iterator<Item = Name> {
+        self.reads(Subject::Own)
+    }
+
+    pub(super) fn reads(&self, subject: Subject) -> impl Iterator<Item = Name> {
+        self.parts.iter().filter_map(move |(_, term)| match *term {
+            Term::Var { of, name, .. } | Term::InState { of, counter: name } if of == subject => Some(name),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,39 @@
+//! What a definition declares, and what it expects of others.
+
+use super::Declared;
+use crate::base::{Location, Name, Type};
+use crate::source::Mention;
+
+/// An event that an action sends or raises.
+#[derive(Clone, Debug)]
+pub(crate) struct Sent {
+    pub(crate) event: Mention,
+    pub(crate) fields: Vec<(Mention, Type)>,
+    /// A raised event goes only to the chart that raises it.
+    pub(crate) is_raised: bool,
+}
+
+/// Gathered while a file is read. The library checks it against the other files, and lays out actors by it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Uses {
+    pub(crate) vars: Vec<Declared>,
+    /// The variables that its conditions read. A change to one wakes the system.
+    pub(crate) watched: Vec<Name>,
+    /// The same, for the variables of an object's `user`.
+    pub(crate) watched_on_user: Vec<Name>,
+    /// Each `in(…)` that names one of the chart's own states, and the counter that it reads.
+    pub(crate) own_states: Vec<(Mention, Name)>,
+    /// Each `in(…)` or `ACTOR/STATE` that names a state of some other chart.
+    pub(crate) foreign_states: Vec<Mention>,
+    /// The charts that it runs.
+    pub(crate) charts: Vec<Mention>,
+    pub(crate) events: Vec<Sent>,
+    pub(crate) triggers: Vec<Mention>,
+    pub(crate) requests: Vec<Mention>,
+    pub(crate) experiences: Vec<Mention>,
+    /// The names that it emits, and the tasks that it starts.
+    pub(crate) emits: Vec<Name>,
+    pub(crate) tasks: Vec<Name>,
+    /// Its states and transitions, described, at the places that `World::reach` is told of.
+    pub(crate) landmarks: Vec<(Location, String)>,
+}
