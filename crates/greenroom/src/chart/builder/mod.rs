@@ -1,0 +1,157 @@
+//! Charts built in Rust. A builder writes YAML, so it meets the same loader and the same checks as a file.
+
+mod rule;
+mod state;
+mod yaml;
+
+pub use rule::{ActionBuilder, RuleBuilder};
+pub use state::StateBuilder;
+use state::{Body, body_methods};
+use yaml::{Entries, Yaml};
+
+use crate::base::{Time, Type, Value};
+use crate::source::printable;
+
+/// A chart, built call by call.
+///
+/// Nothing is checked while building. Mistakes are reported when the chart is loaded, against the text of
+/// [`to_yaml`](Self::to_yaml).
+///
+/// ```
+/// use greenroom::{ChartBuilder, RuleBuilder as Rule, StateBuilder as State, Time};
+///
+/// let door = ChartBuilder::new("door")
+///     .var("locked", false)
+///     .state(State::new("closed").on("push", Rule::to("open").when("not locked")))
+///     .state(State::new("open").enter("emit creak").after(Time::from_secs(2), "closed"));
+///
+/// assert!(door.to_yaml().contains("push: { if: not locked, to: open }"));
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ChartBuilder {
+    name: String,
+    comments: Vec<String>,
+    settles: bool,
+    queue_limit: Option<u32>,
+    step_limit: Option<u32>,
+    vars: Vec<(String, Yaml)>,
+    events: Vec<(String, Yaml)>,
+    body: Body,
+}
+
+impl ChartBuilder {
+    /// An empty chart, which actors and other charts know by `name`.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            comments: Vec::new(),
+            settles: false,
+            queue_limit: None,
+            step_limit: None,
+            vars: Vec::new(),
+            events: Vec::new(),
+            body: Body::default(),
+        }
+    }
+
+    /// The chart's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Adds a comment to the top of the YAML.
+    pub fn comment(mut self, text: &str) -> Self {
+        self.comments.extend(text.lines().map(|line| printable(line).into_owned()));
+        self
+    }
+
+    /// Runs each event to completion within one tick, as `pace: settle` does.
+    pub fn settle(self) -> Self {
+        Self { settles: true, ..self }
+    }
+
+    /// Sets how many events a machine's queue holds.
+    pub fn queue_limit(self, events: u32) -> Self {
+        Self { queue_limit: Some(events), ..self }
+    }
+
+    /// Sets how many steps a machine may take to settle.
+    pub fn step_limit(self, steps: u32) -> Self {
+        Self { step_limit: Some(steps), ..self }
+    }
+
+    /// Declares a variable, with its starting value.
+    pub fn var(mut self, name: impl Into<String>, start: impl Into<Value>) -> Self {
+        self.vars.push((name.into(), declaration(start.into(), false)));
+        self
+    }
+
+    /// Declares a variable that a server sends to its clients.
+    pub fn replicated_var(mut self, name: impl Into<String>, start: impl Into<Value>) -> Self {
+        self.vars.push((name.into(), declaration(start.into(), true)));
+        self
+    }
+
+    /// Declares a variable by its type alone. It starts as false, 0 or none, unless another file says more.
+    pub fn typed_var(mut self, name: impl Into<String>, ty: Type) -> Self {
+        self.vars.push((name.into(), Entries::default().with("type", Yaml::text(ty)).inline()));
+        self
+    }
+
+    /// Declares an event, with the fields of its payload.
+    pub fn event<'a>(
+        mut self,
+        name: impl Into<String>,
+        fields: impl IntoIterator<Item = (&'a str, Type)>,
+    ) -> Self {
+        let fields: Entries = fields.into_iter().map(|(field, ty)| (field.into(), Yaml::text(ty))).collect();
+        self.events.push((name.into(), fields.inline()));
+        self
+    }
+
+    body_methods!();
+
+    /// The chart as the text of a `.chart.yaml` file.
+    pub fn to_yaml(&self) -> String {
+        let block = |entries: &[(String, Yaml)]| entries.iter().cloned().collect::<Entries>().block_if_any();
+        let settings = Entries::default()
+            .with("pace", self.settles.then(|| Yaml::text("settle")))
+            .with("queue_limit", self.queue_limit.map(Yaml::text))
+            .with("step_limit", self.step_limit.map(Yaml::text));
+        let paragraphs = [
+            self.comments.iter().map(|line| format!("{}\n", format!("# {line}").trim_end())).collect(),
+            settings.document(),
+            Entries::default().with("vars", block(&self.vars)).document(),
+            Entries::default().with("events", block(&self.events)).document(),
+            self.body.write(Entries::default()).document(),
+        ];
+        paragraphs.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+}
+
+fn declaration(start: Value, is_replicated: bool) -> Yaml {
+    let value = match start {
+        Value::Name(None) | Value::Actor(None) => None,
+        Value::Name(Some(name)) => Some(Yaml::Quoted(name.as_str().into())),
+        Value::Vec3(vector) => {
+            Some(Yaml::inline_list(<[f32; 3]>::from(vector).map(|axis| Yaml::text(Value::Float(axis)))))
+        }
+        _ => Some(Yaml::text(start)),
+    };
+    // `NaN` or an actor's id would read as a name. With its type beside it, the loader refuses it.
+    let shows_type = value.is_some() && start.is_finite() && start.ty() != Type::Actor;
+    match value {
+        Some(value) if shows_type && !is_replicated => value,
+        value => Entries::default()
+            .with("type", (!shows_type).then(|| Yaml::text(start.ty())))
+            .with("value", value)
+            .with("replicate", is_replicated.then(|| Yaml::text(true)))
+            .inline(),
+    }
+}
+
+/// Every digit, where `Display` rounds to the millisecond.
+fn duration(time: Time) -> String {
+    format!("{}s", time.as_secs_f64())
+}
