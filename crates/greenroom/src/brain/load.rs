@@ -1,0 +1,220 @@
+//! Reads a brain's file.
+
+use super::definition::{BrainDef, Job, PerState, State, StateDef, var};
+use super::table::{Preset, StateSet, Table};
+use super::wants::Alert;
+use crate::base::{Name, Priority, System, Time, Value, Vec3, Words, hidden};
+use crate::expr::{ACTIONS, Context, VARS, WITH, WORK};
+use crate::source::{Code, Form, Key, Keys, Node, NodeKind, Reader, Shape};
+
+const A_STATE: Shape = Shape::Words(State::WORDS);
+
+static STATE: Form = Form {
+    name: "a brain's state",
+    keys: &[
+        Key::new(
+            "from",
+            Shape::OneOrMany(&A_STATE),
+            "The states that may lead here, in place of the preset's.",
+        ),
+        Key::new(
+            "min_time",
+            Shape::Duration,
+            "Until this has passed, only a critical request leaves the state.",
+        ),
+        Key::new(
+            "max_time",
+            Shape::Either(&[Shape::Duration, Shape::Words(&["none"])]),
+            "The state ends after this long.",
+        ),
+        Key::new("then", A_STATE, "Where it goes when it ends and wants nothing else. By default `home`."),
+        Key::new("cooldown", Shape::Duration, "How long after it is left the state cannot be entered."),
+        Key::new("priority", Shape::Words(Priority::WORDS), "A request below this cannot leave the state."),
+        Key::new("interruptible", Shape::Bool, "With `false`, only a critical request leaves the state."),
+        Key::new("tag", Shape::Text, "A name for the game to read."),
+        Key::new("enter", ACTIONS, "What runs when the state is entered."),
+        Key::new("exit", ACTIONS, "What runs when it is left."),
+        Key::new("tick", ACTIONS, "What runs on every tick in it. This keeps the actor awake."),
+        Key::new("task", WORK, "What the game does in this state. The state ends with it."),
+        WITH,
+        Key::new("chart", Shape::Text, "A chart to run in place of a task. The state ends when it finishes."),
+    ],
+};
+
+static STATES: Form = Form {
+    name: "a brain's `states`",
+    keys: &[
+        Key::new("idle", Shape::Form(&STATE), "Doing nothing."),
+        Key::new("patrol", Shape::Form(&STATE), "Going about its routine."),
+        Key::new("investigate", Shape::Form(&STATE), "Looking into something suspicious."),
+        Key::new("search", Shape::Form(&STATE), "Hunting for someone it knows is there."),
+        Key::new("combat", Shape::Form(&STATE), "Fighting."),
+        Key::new("flee", Shape::Form(&STATE), "Running from a threat."),
+        Key::new("stunned", Shape::Form(&STATE), "Helpless for a time."),
+        Key::new("dead", Shape::Form(&STATE), "Dead until it is reset."),
+    ],
+};
+
+pub(crate) static FORM: Form = Form {
+    name: "a brain",
+    keys: &[
+        Key::new("preset", Shape::Words(Preset::WORDS), "The table and timings to start from."),
+        Key::new("initial", A_STATE, "The first state. By default idle."),
+        Key::new("home", A_STATE, "Where it returns when nothing is the matter. By default `initial`."),
+        Key::new("flee_below", Shape::Number, "It flees only below this health. By default 0.15."),
+        Key::new("stun_below", Shape::Number, "If given, it can be stunned only below this health."),
+        Key::new("safe_distance", Shape::Number, "A flight ends this far from the threat. By default 15."),
+        Key::new("stun_time", Shape::Duration, "The length of a stun that gives no duration. By default 2s."),
+        Key::new("warn_before", Shape::Duration, "How early `max_time` is announced. By default 1s."),
+        Key::new("max_transitions_per_tick", Shape::Whole, "Further requests wait a tick. By default 3."),
+        VARS,
+        Key::new("states", Shape::Form(&STATES), "Settings for any of the eight states."),
+    ],
+};
+
+pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> BrainDef {
+    let keys = reader.keys(root, &FORM);
+    let preset: Preset = keys.read("preset", reader, Reader::word).unwrap_or_default();
+    let initial = keys.read("initial", reader, Reader::word).unwrap_or(State::Idle);
+    let home = keys.read("home", reader, Reader::word).unwrap_or(initial);
+    let mut context = context(reader, keys);
+
+    let nothing = Node { span: root.span, kind: NodeKind::Empty };
+    let listed = reader.keys(keys.get("states").unwrap_or(&nothing), &STATES);
+    let state_keys =
+        PerState::from_fn(|state| reader.keys(listed.get(state.as_str()).unwrap_or(&nothing), &STATE));
+    let sources = PerState::from_fn(|state| {
+        state_keys[state].read("from", reader, read_sources).unwrap_or(preset.sources(state))
+    });
+    let states = PerState::from_fn(|state| {
+        let location = reader.locate(listed.span_of(state.as_str()).unwrap_or(root.span));
+        if listed.get(state.as_str()).is_some() {
+            context.uses.landmarks.push((location, format!("state `{state}`")));
+        }
+        let keys = state_keys[state];
+        if state == State::Dead {
+            for key in ["max_time", "then"] {
+                reader.forbid(keys, key, "would end the state, but nothing leaves `dead`");
+            }
+        }
+        StateDef {
+            min_time: keys.read("min_time", reader, Reader::duration).unwrap_or_default(),
+            max_time: keys.read("max_time", reader, read_limit).unwrap_or(preset.max_time(state)),
+            then: keys.read("then", reader, Reader::word),
+            cooldown: keys.read("cooldown", reader, Reader::duration).unwrap_or_default(),
+            priority: keys.read("priority", reader, Reader::word).unwrap_or(state.default_priority()),
+            interruptible: keys.read("interruptible", reader, Reader::bool).unwrap_or(true),
+            tag: keys.read("tag", reader, Reader::tag).flatten(),
+            enter: context.actions(reader, keys.get("enter")),
+            exit: context.actions(reader, keys.get("exit")),
+            tick: context.actions(reader, keys.get("tick")),
+            job: read_job(&mut context, reader, keys),
+            location,
+        }
+    });
+
+    let brain = BrainDef {
+        name,
+        initial,
+        home,
+        table: Table::new(sources, home),
+        states,
+        flee_below: keys.read("flee_below", reader, read_health).unwrap_or(0.15),
+        stun_below: keys.read("stun_below", reader, read_health),
+        safe_distance: keys
+            .read("safe_distance", reader, |reader, node| reader.number_in(node, 0.0..=f64::MAX))
+            .map_or(15.0, |metres| metres as f32),
+        stun_time: keys.read("stun_time", reader, Reader::duration).unwrap_or(Time::from_secs(2)),
+        warn_before: keys.read("warn_before", reader, Reader::duration).unwrap_or(Time::SECOND),
+        max_transitions_per_tick: keys
+            .read("max_transitions_per_tick", reader, |reader, node| {
+                reader.whole_in(node, 1..=u8::MAX.into())
+            })
+            .map_or(3, |most| most as u8),
+        uses: context.uses,
+    };
+    if !reader.diagnostics.has_errors() {
+        warn_of_gaps_in_the_table(&brain, reader, listed, &state_keys);
+    }
+    brain
+}
+
+/// A context with the brain's own variables, and then the file's.
+fn context(reader: &mut Reader, keys: Keys<'_>) -> Context {
+    let mut context = Context::new(System::Brain);
+    let provided = [
+        (var::health(), Value::Float(1.0)),
+        (var::alert(), Alert::Unaware.as_str().into()),
+        (var::can_flee(), Value::Bool(true)),
+        (var::target(), Value::Actor(None)),
+        (var::place(), Value::Vec3(Vec3::ZERO)),
+        (var::duration(), Value::Float(0.0)),
+        (hidden::brain_state(), Value::Name(None)),
+    ];
+    for (name, start) in provided {
+        context.provide(name, start, reader.site(keys.span()));
+    }
+    context.uses.watched.extend([var::health(), var::alert(), var::can_flee(), var::target()]);
+    context.read_vars(reader, keys.get("vars"));
+    context
+}
+
+fn read_health(reader: &mut Reader, node: &Node) -> Option<f32> {
+    reader.number_in(node, 0.0..=1.0).map(|health| health as f32)
+}
+
+fn read_limit(reader: &mut Reader, node: &Node) -> Option<Time> {
+    if node.scalar() == Some("none") { Some(Time::MAX) } else { reader.duration(node) }
+}
+
+fn read_sources(reader: &mut Reader, node: &Node) -> Option<StateSet> {
+    let sources = node.one_or_many().iter().filter_map(|node| {
+        let source = reader.word(node)?;
+        if source == State::Dead {
+            reader
+                .error(Code::Contradiction, node.span, "nothing leaves `dead`")
+                .hint("remove it; the game brings an actor back by resetting its brain");
+        }
+        Some(source)
+    });
+    Some(sources.collect())
+}
+
+fn read_job(context: &mut Context, reader: &mut Reader, keys: Keys<'_>) -> Option<Job> {
+    let task = context.work_in(reader, keys);
+    if keys.get("task").is_some() {
+        reader.forbid(keys, "chart", "runs in place of a task, but there is a `task`");
+        return task.map(Job::Task);
+    }
+    let chart = keys.read("chart", reader, Reader::mention)?;
+    let job = Job::Chart(chart.name);
+    context.uses.charts.push(chart);
+    Some(job)
+}
+
+fn warn_of_gaps_in_the_table(
+    brain: &BrainDef,
+    reader: &mut Reader,
+    listed: Keys<'_>,
+    state_keys: &PerState<Keys<'_>>,
+) {
+    let reachable = brain.table.reachable_from(brain.initial);
+    for state in State::all() {
+        // Death needs no table.
+        if let Some(span) = listed.span_of(state.as_str())
+            && !reachable.contains(state)
+            && state != State::Dead
+        {
+            reader
+                .error(Code::Unreachable, span, format!("only `force` can reach state `{state}`"))
+                .hint("list a state that can be reached in its `from`");
+        }
+        if let (Some(then), Some(node)) = (brain.states[state].then, state_keys[state].get("then"))
+            && brain.table.first_hop(state, then).is_none()
+        {
+            reader
+                .error(Code::DeadEnd, node.span, format!("the table has no way from `{state}` to `{then}`"))
+                .hint(format!("list `{state}` in the `from` of `{then}`"));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Brains: which high-level state an AI is in, decided by arbitrating between requests.
+
+mod definition;
+mod gates;
+mod instance;
+mod load;
+mod queue;
+mod requests;
+mod step;
+mod table;
+mod transition;
+mod view;
+mod wants;
+
+pub(crate) use definition::{BrainDef, State};
+pub(crate) use gates::Asker;
+pub(crate) use instance::{Brain, ChartRunner, Mind};
+pub(crate) use load::{FORM, load};
+pub use view::BrainView;

@@ -1,0 +1,103 @@
+//! A brain's part in a tick.
+
+use super::definition::{State, var};
+use super::instance::{Activity, ChartRunner, Mind};
+use crate::base::{Answer, Cause, EffectKind, Name, Outcome, Request, Time, known};
+
+impl<C: ChartRunner> Mind<'_, C> {
+    pub(crate) fn step(&mut self) {
+        if self.world.is_paused(self.actor) {
+            return;
+        }
+        if self.brain.state() != State::Dead && self.gates().health() <= 0.0 {
+            self.change_state(State::Dead, &Request::new(State::Dead.name()).reason(var::health()));
+        }
+        self.check_on_job();
+        if self.brain.state() != State::Dead {
+            self.notice_alert();
+            self.notice_health();
+            self.warn_of_max_time();
+            self.follow_wants(self.ended());
+        }
+        self.retry_queue();
+
+        let tick = &self.state_def().tick;
+        if !tick.is_empty() {
+            self.run(tick);
+            self.stay_awake();
+        }
+        self.set_alarm();
+    }
+
+    fn check_on_job(&mut self) {
+        let now = self.now();
+        let activity = &mut self.brain.visit.activity;
+        match *activity {
+            Activity::Task(work) => match work.collect(self.world, now) {
+                Some(Outcome::Done(_)) => *activity = Activity::Finished,
+                Some(Outcome::Failed(_)) => *activity = Activity::Failed,
+                None => {}
+            },
+            Activity::Chart(chart) if self.charts.has_finished(self.actor, chart) => {
+                *activity = Activity::Finished;
+                self.charts.stop(self.world, self.actor, chart);
+            }
+            _ => {}
+        }
+    }
+
+    /// A health gate that has opened since it last blocked is news when it blocks again.
+    fn notice_health(&mut self) {
+        for state in [State::Flee, State::Stunned] {
+            if self.brain.visit.refusals[state] == Some(Answer::Blocked(Cause::Health))
+                && self.gates().health_allows(state)
+            {
+                self.brain.visit.refusals[state] = None;
+            }
+        }
+    }
+
+    fn warn_of_max_time(&mut self) {
+        let (now, visit) = (self.now(), &mut self.brain.visit);
+        if now >= visit.warn_at {
+            visit.warn_at = Time::MAX;
+            let warning = EffectKind::TimeRunningOut { state: visit.state.name(), left: visit.ends_at - now };
+            self.world.report(self.actor, warning);
+        }
+    }
+
+    /// Why the state has come to its own end, if it has.
+    fn ended(&self) -> Option<Name> {
+        let (now, visit) = (self.now(), &self.brain.visit);
+        match (visit.state, visit.activity) {
+            _ if now >= visit.ends_at => Some(known!("max_time")),
+            // A stun outlasts its task.
+            (State::Stunned, _) => (now >= visit.stun_ends_at).then(|| known!("recovered")),
+            (_, Activity::Finished) => Some(known!("finished")),
+            (_, Activity::Failed) => Some(known!("failed")),
+            (State::Flee, _) => {
+                (self.distance_from_threat()? >= self.def.safe_distance).then(|| known!("safe"))
+            }
+            _ => None,
+        }
+    }
+
+    fn distance_from_threat(&self) -> Option<f32> {
+        let place_of = |actor| Some(self.world.actor(actor).place?.at);
+        let threat = self.target().and_then(place_of).or(self.brain.visit.place)?;
+        Some((place_of(self.actor)? - threat).length())
+    }
+
+    fn set_alarm(&mut self) {
+        let (now, visit) = (self.now(), &self.brain.visit);
+        let task_ends_at =
+            if let Activity::Task(work) = visit.activity { work.deadline() } else { Time::MAX };
+        let deadlines = [visit.warn_at, visit.ends_at, visit.stun_ends_at, task_ends_at];
+        // Moving wakes nobody, so a flight from something is watched on every tick.
+        if visit.state == State::Flee && (visit.place.is_some() || self.target().is_some()) {
+            self.stay_awake();
+        } else if let Some(next) = deadlines.into_iter().filter(|&deadline| deadline > now).min() {
+            self.world.wake_at(self.actor, next);
+        }
+    }
+}

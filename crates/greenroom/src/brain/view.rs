@@ -1,0 +1,62 @@
+//! What the game can read of a brain.
+
+use std::fmt;
+
+use super::definition::{BrainDef, State};
+use super::instance::Brain;
+use crate::base::{Answer, Name, Time};
+
+/// An actor's brain at this moment, from [`Runtime::brain`](crate::Runtime::brain).
+#[derive(Clone, Copy)]
+pub struct BrainView<'a> {
+    pub(crate) def: &'a BrainDef,
+    pub(crate) brain: &'a Brain,
+    pub(crate) now: Time,
+}
+
+impl<'a> BrainView<'a> {
+    /// The state that it is in.
+    pub fn state(&self) -> Name {
+        self.brain.state().name()
+    }
+
+    /// The state before that. `None` after a spawn or a reset.
+    pub fn previous(&self) -> Option<Name> {
+        self.brain.previous.map(State::name)
+    }
+
+    /// What the last request from outside the brain was told. Its own wants and retries leave this alone.
+    pub fn answer(&self) -> Option<Answer> {
+        self.brain.answer
+    }
+
+    /// How long it has been in its state, not counting pauses.
+    pub fn time_in_state(&self) -> Time {
+        self.now - self.brain.visit.entered_at
+    }
+
+    /// How long its stun has to go. Zero unless it is stunned.
+    pub fn stun_left(&self) -> Time {
+        self.brain.visit.stun_ends_at - self.now
+    }
+
+    /// The state's `tag`.
+    pub fn tag(&self) -> Option<Name> {
+        self.def.states[self.brain.state()].tag
+    }
+
+    /// The reasons of the narrative locks that are held, oldest first.
+    pub fn locks(&self) -> &'a [Name] {
+        &self.brain.locks
+    }
+}
+
+impl fmt::Debug for BrainView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BrainView")
+            .field("state", &self.state())
+            .field("time_in_state", &self.time_in_state())
+            .field("locks", &self.locks())
+            .finish_non_exhaustive()
+    }
+}

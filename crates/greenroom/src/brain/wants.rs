@@ -1,0 +1,118 @@
+//! Where a brain goes of its own accord.
+
+use super::definition::{PerState, State, var};
+use super::gates::Asker;
+use super::instance::{Activity, ChartRunner, Mind};
+use crate::base::{Name, Request, Words, known, words};
+
+words! {
+    pub(super) enum Alert {
+        Unaware = "unaware",
+        Suspicious = "suspicious",
+        Alerted = "alert",
+        Combat = "combat",
+    }
+}
+
+impl Alert {
+    fn asks_for(self) -> Option<State> {
+        match self {
+            Self::Unaware => None,
+            Self::Suspicious => Some(State::Investigate),
+            Self::Alerted => Some(State::Search),
+            Self::Combat => Some(State::Combat),
+        }
+    }
+}
+
+/// Somewhere that the brain means to go.
+#[derive(Clone, Copy)]
+struct Goal {
+    state: State,
+    /// What the game is told when the brain moves.
+    reason: Name,
+}
+
+impl<C: ChartRunner> Mind<'_, C> {
+    /// Compares `alert` with what it was. A fall starts the brain stepping down, and a rise stops it.
+    pub(super) fn notice_alert(&mut self) {
+        let word: Option<Name> = self.world.get_as(self.actor, var::alert()).flatten();
+        let (old_word, old_level) = self.brain.alert;
+        if word == old_word {
+            return;
+        }
+        let level = word.map_or(Alert::Unaware, |word| self.level_of(word));
+        self.brain.alert = (word, level);
+        if level != old_level {
+            self.brain.stepping_down_to =
+                (level < old_level).then(|| level.asks_for().unwrap_or(self.def.home));
+            self.brain.visit.refusals = PerState::default();
+        }
+    }
+
+    fn level_of(&mut self, word: Name) -> Alert {
+        Alert::from_word(word.as_str()).unwrap_or_else(|| {
+            let levels = Alert::WORDS.join(", ");
+            let message = format!("`alert` is \"{word}\", which counts as unaware; its levels are {levels}");
+            self.world.warn(self.actor, None, message);
+            Alert::Unaware
+        })
+    }
+
+    /// Takes one hop towards what the brain wants, or away from a state that has ended.
+    pub(super) fn follow_wants(&mut self, ended: Option<Name>) {
+        let here = self.brain.state();
+        self.brain.stepping_down_to.take_if(|state| *state == here);
+        let want = self.first_want().filter(|want| want.state != here);
+        let is_cornered = here == State::Flee
+            && self.brain.visit.activity == Activity::Failed
+            && self.def.table.allows(here, State::Combat);
+        let goal = match (want, ended) {
+            _ if is_cornered => Goal { state: State::Combat, reason: known!("cornered") },
+            (Some(want), _) => want,
+            (None, Some(reason)) => Goal { state: self.state_def().then.unwrap_or(self.def.home), reason },
+            (None, None) => return,
+        };
+        let is_stepping_down = ended.is_some() || self.brain.stepping_down_to == Some(goal.state);
+        let asker = if is_stepping_down { Asker::Ending } else { Asker::Rules };
+
+        // With no route, the table gate refuses the goal itself.
+        let hop = self.def.table.first_hop(here, goal.state).unwrap_or(goal.state);
+        let request = Request::new(hop.name()).reason(goal.reason);
+        if let Err(obstacle) = self.gates().check(hop, &request, asker) {
+            return self.refuse_again(hop, obstacle);
+        }
+        if hop == here {
+            return self.go_round_again();
+        }
+        if is_stepping_down {
+            self.brain.stepping_down_to = (hop != goal.state).then_some(goal.state);
+        }
+        // A request that waited for the same state is granted by this, so its payload must not come late.
+        let request = self.brain.queue.remove(hop).unwrap_or(request);
+        self.count_transition(hop, asker);
+        self.change_state(hop, &request);
+        self.brain.visit.is_cornered = is_cornered;
+    }
+
+    fn first_want(&self) -> Option<Goal> {
+        let (here, (_, alert)) = (self.brain.state(), self.brain.alert);
+        let wants = [
+            ((self.now() < self.brain.visit.stun_ends_at).then_some(State::Stunned), known!("stun")),
+            (self.wants_to_flee().then_some(State::Flee), var::health()),
+            (alert.asks_for(), var::alert()),
+            (self.brain.stepping_down_to, known!("home")),
+        ];
+        let mut goals = wants.into_iter().filter_map(|(state, reason)| Some(Goal { state: state?, reason }));
+        goals.find(|goal| self.def.table.first_hop(here, goal.state).is_some())
+    }
+
+    fn wants_to_flee(&self) -> bool {
+        let (here, (_, alert)) = (self.brain.state(), self.brain.alert);
+        here == State::Flee
+            || alert >= Alert::Alerted
+                && self.def.table.allows(here, State::Flee)
+                && !self.brain.visit.is_cornered
+                && self.gates().health_allows(State::Flee)
+    }
+}

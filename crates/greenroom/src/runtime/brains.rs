@@ -1,0 +1,152 @@
+//! Brains in the runtime: their part in a tick, and the game's calls to them.
+
+use super::Runtime;
+use crate::base::{ActorId, Answer, Catalog, Error, Location, Name, PerActor, Request, System, World, known};
+use crate::brain::{Asker, Brain, BrainView, ChartRunner, Mind, State};
+use crate::chart::{Chart, Machines};
+
+/// Runs a state's chart as one of the actor's machines.
+struct StateCharts<'a> {
+    charts: &'a Catalog<Chart>,
+    machines: &'a mut PerActor<Machines>,
+}
+
+impl ChartRunner for StateCharts<'_> {
+    fn start(&mut self, world: &mut World, actor: ActorId, chart: Name) -> Result<(), Error> {
+        let chart = self.charts.find(chart)?;
+        self.machines.get_or_insert_with(actor, Machines::default).start(self.charts, world, actor, chart)
+    }
+
+    fn stop(&mut self, world: &mut World, actor: ActorId, chart: Name) {
+        if let Some((machines, chart)) = self.machines.get_mut(actor).zip(self.charts.index_of(chart)) {
+            machines.stop(self.charts, world, actor, chart);
+        }
+    }
+
+    fn has_finished(&self, actor: ActorId, chart: Name) -> bool {
+        let running = self.machines.get(actor).zip(self.charts.index_of(chart));
+        running.is_some_and(|(machines, chart)| machines.has_finished(chart))
+    }
+}
+
+/// Brains.
+impl Runtime {
+    /// Asks an actor's brain for a state, and gives its answer.
+    ///
+    /// ```
+    /// use greenroom::{Answer, Cause, Library, Runtime};
+    ///
+    /// let mut runtime = Runtime::new(Library::from_files([("guard.brain.yaml", "initial: patrol")])?);
+    /// let guard = runtime.spawn("guard")?;
+    /// assert_eq!(runtime.request(guard, "combat")?, Answer::Entered);
+    /// assert_eq!(runtime.request(guard, "flee")?, Answer::Blocked(Cause::Health));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn request(&mut self, actor: ActorId, request: impl Into<Request>) -> Result<Answer, Error> {
+        let request = request.into();
+        let answer = self.mind(actor)?.request(destination(&request)?, request, Asker::Host);
+        self.apply_outbox();
+        Ok(answer)
+    }
+
+    /// What [`request`](Self::request) would answer. Nothing changes, and nothing is reported.
+    pub fn can_enter(&self, actor: ActorId, request: impl Into<Request>) -> Result<Answer, Error> {
+        let (request, BrainView { def, brain, .. }) = (request.into(), self.brain(actor)?);
+        Ok(brain.foresee(def, &self.world, actor, destination(&request)?, &request))
+    }
+
+    /// Enters a state whatever the gates say. Only a dead brain refuses.
+    pub fn force(&mut self, actor: ActorId, request: impl Into<Request>) -> Result<Answer, Error> {
+        let request = request.into();
+        let answer = self.mind(actor)?.force(destination(&request)?, request);
+        self.apply_outbox();
+        Ok(answer)
+    }
+
+    /// Blocks every request to the brain until this lock is lifted. Locks stack, even with the same reason.
+    pub fn lock(&mut self, actor: ActorId, reason: impl Into<Name>) -> Result<(), Error> {
+        self.mind(actor)?.lock(reason.into());
+        Ok(())
+    }
+
+    /// Lifts one lock with this reason. It is an error if none is held.
+    pub fn unlock(&mut self, actor: ActorId, reason: impl Into<Name>) -> Result<(), Error> {
+        self.mind(actor)?.unlock(reason.into())
+    }
+
+    /// Overrides a state's `interruptible` for this actor, until its brain is reset.
+    pub fn set_interruptible(
+        &mut self,
+        actor: ActorId,
+        state: impl Into<Name>,
+        interruptible: bool,
+    ) -> Result<(), Error> {
+        self.mind(actor)?.set_interruptible(State::find(state.into())?, interruptible);
+        Ok(())
+    }
+
+    /// Respawns a brain, dead or alive. It enters its initial state with the health that it spawned with,
+    /// unaware, and with no target, locks, cooldowns or queue.
+    pub fn reset_brain(&mut self, actor: ActorId) -> Result<(), Error> {
+        self.mind(actor)?.reset();
+        self.apply_outbox();
+        Ok(())
+    }
+
+    /// Reads an actor's brain.
+    pub fn brain(&self, actor: ActorId) -> Result<BrainView<'_>, Error> {
+        self.world.check(actor)?;
+        let brain = self.brains.get(actor).ok_or(Error::Lacks("brain"))?;
+        Ok(BrainView { def: &self.library.brains[brain.definition], brain, now: self.world.now(actor) })
+    }
+
+    fn mind(&mut self, actor: ActorId) -> Result<Mind<'_, StateCharts<'_>>, Error> {
+        let Self { library, world, brains, machines, .. } = self;
+        world.check(actor)?;
+        let brain = brains.get_mut(actor).ok_or(Error::Lacks("brain"))?;
+        let charts = StateCharts { charts: &library.charts, machines };
+        Ok(Mind { def: &library.brains[brain.definition], brain, world, charts, actor })
+    }
+
+    pub(super) fn attach_brain(&mut self, actor: ActorId, index: u32) {
+        let Self { library, world, brains, .. } = self;
+        world.enlist(actor, System::Brain);
+        brains.get_or_insert_with(actor, || Brain::new(index, &library.brains[index], world, actor));
+        if let Ok(mut mind) = self.mind(actor) {
+            mind.start();
+        }
+    }
+
+    pub(super) fn detach_brain(&mut self, actor: ActorId) {
+        if let Ok(mut mind) = self.mind(actor) {
+            mind.stop();
+        }
+        self.brains.remove(actor);
+    }
+
+    pub(super) fn tick_brains(&mut self) {
+        let Self { library, world, brains, machines, .. } = self;
+        world.for_each_awake(System::Brain, |world, actor| {
+            let Some(brain) = brains.get_mut(actor) else { return };
+            let charts = StateCharts { charts: &library.charts, machines };
+            Mind { def: &library.brains[brain.definition], brain, world, charts, actor }.step();
+        });
+    }
+
+    pub(super) fn deliver_request(&mut self, to: ActorId, request: Request, location: Location) {
+        let answer = self
+            .mind(to)
+            .and_then(|mut mind| Ok(mind.request(destination(&request)?, request, Asker::Rules)));
+        if let Err(error) = answer {
+            self.world.warn(to, location, format!("`request {}` does nothing, as {error}", request.state));
+        }
+    }
+}
+
+/// The state that a request asks for, if the request makes sense.
+fn destination(request: &Request) -> Result<State, Error> {
+    match request.place {
+        Some(place) if !place.is_finite() => Err(Error::NotFinite(known!("place"))),
+        _ => State::find(request.state),
+    }
+}
