@@ -1,0 +1,113 @@
+//! One actor's animator. Clocks are kept as the times they started, so a sleeping actor needs no update.
+
+use super::definition::{AnimatorDef, LayerDef, Motion, TransitionId};
+use super::mix::{Mix, Sample};
+use crate::base::Time;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Animator {
+    pub(crate) definition: u32,
+    pub(super) layers: Box<[Layer]>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Layer {
+    pub(super) current: Playing,
+    pub(super) blend: Option<Blend>,
+}
+
+/// One run of a state.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Playing {
+    pub(super) state: u32,
+    pub(super) entered_at: Time,
+    /// What the state's clock showed then.
+    pub(super) offset: Time,
+}
+
+/// A transition under way. It began when `next` was entered.
+#[derive(Clone, Debug)]
+pub(super) struct Blend {
+    pub(super) next: Playing,
+    pub(super) length: Time,
+    /// `None` for a cross-fade that code asked for.
+    pub(super) transition: Option<TransitionId>,
+    /// After an interruption, the still pose that stands in for the current state.
+    pub(super) frozen: Option<Mix>,
+}
+
+impl Playing {
+    pub(super) fn from_start(state: u32, now: Time) -> Self {
+        Self { state, entered_at: now, offset: Time::ZERO }
+    }
+
+    /// The state's own clock, which neither loops nor stops.
+    pub(super) fn clock(self, now: Time) -> Time {
+        now - self.entered_at + self.offset
+    }
+
+    /// The first moment, from the tick that ran from `now - dt` to `now` onwards, at which an exit time holds.
+    pub(super) fn reaches(self, exit_time: f64, length: Time, now: Time, dt: Time) -> Time {
+        let mut mark = length.scaled(exit_time);
+        if exit_time < 1.0 && length > Time::ZERO {
+            // The previous tick has had the instant that it ended on, unless the state only began then.
+            let is_first_tick = now - dt <= self.entered_at;
+            let unseen = self.clock(now - dt) + Time::from_flicks(u64::from(!is_first_tick));
+            let cycles = (unseen - mark).flicks().div_ceil(length.flicks());
+            mark += Time::from_flicks(cycles.saturating_mul(length.flicks()));
+        }
+        self.entered_at + (mark - self.offset)
+    }
+
+    pub(super) fn sample(
+        self,
+        def: &AnimatorDef,
+        layer: &LayerDef,
+        now: Time,
+        weight: f32,
+    ) -> Option<Sample> {
+        match layer.states[self.state].motion {
+            Motion::Nothing => None,
+            Motion::Clip(clip) => {
+                Some(Sample { clip, time: def.clips[clip].position(self.clock(now)), weight })
+            }
+        }
+    }
+}
+
+impl Blend {
+    pub(super) fn ends_at(&self) -> Time {
+        self.next.entered_at + self.length
+    }
+
+    pub(super) fn progress(&self, now: Time) -> f32 {
+        (now - self.next.entered_at).fraction_of(self.length)
+    }
+}
+
+impl Layer {
+    /// The state that is playing, or that is about to be the only one.
+    pub(super) fn latest(&self) -> Playing {
+        self.blend.as_ref().map_or(self.current, |blend| blend.next)
+    }
+
+    /// The clips that make up the layer's pose, each with whether it is frozen.
+    pub(super) fn samples<'a>(
+        &'a self,
+        def: &AnimatorDef,
+        layer: &LayerDef,
+        now: Time,
+    ) -> impl Iterator<Item = (Sample, bool)> + use<'a> {
+        let blend = self.blend.as_ref();
+        let progress = blend.map_or(0.0, |blend| blend.progress(now));
+        let frozen = blend.and_then(|blend| blend.frozen.as_ref());
+        let current = self.current.sample(def, layer, now, 1.0 - progress).filter(|_| frozen.is_none());
+        let next = blend.and_then(|blend| blend.next.sample(def, layer, now, progress));
+
+        let still = frozen.into_iter().flat_map(Mix::samples);
+        let still =
+            still.map(move |sample| (Sample { weight: sample.weight * (1.0 - progress), ..*sample }, true));
+        let moving = current.into_iter().chain(next).map(|sample| (sample, false));
+        still.chain(moving).filter(|(sample, _)| sample.weight > 0.0)
+    }
+}

@@ -1,0 +1,81 @@
+//! Warnings about an animator that runs, but probably not as intended.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::definition::{AnimatorDef, Interrupt, LayerDef, List, Transition};
+use crate::base::Name;
+use crate::source::{Code, Mention, Reader};
+
+pub(super) fn check(animator: &AnimatorDef, triggers: &[Mention], reader: &mut Reader) {
+    let mut consumed: FxHashSet<Name> = FxHashSet::default();
+    for layer in animator.layers.items() {
+        unreachable_states(layer, reader);
+        let states = (0..layer.states.items().len() as u32).map(List::State);
+        for list in std::iter::once(List::Any).chain(states) {
+            hidden_transitions(layer, list, reader);
+            for transition in layer.list(list) {
+                restless_condition(transition, reader);
+                consumed.extend(&transition.consumes);
+            }
+        }
+    }
+    for (Mention { name, site }, var) in triggers.iter().zip(animator.triggers.items()) {
+        if !consumed.contains(var) {
+            reader
+                .error(Code::UnusedTrigger, site.span, format!("nothing consumes trigger `{name}`"))
+                .hint(format!("once set it stays set; give a transition `if: {name}`, or remove it"));
+        }
+    }
+}
+
+fn unreachable_states(layer: &LayerDef, reader: &mut Reader) {
+    let mut reached = vec![false; layer.states.items().len()];
+    let mut frontier: Vec<u32> = layer.any.iter().map(|any| any.to).chain([layer.initial]).collect();
+    while let Some(state) = frontier.pop() {
+        if !std::mem::replace(&mut reached[state as usize], true) {
+            frontier.extend(layer.states[state].transitions.iter().map(|transition| transition.to));
+        }
+    }
+    for (state, _) in layer.states.items().iter().zip(reached).filter(|(_, reached)| !reached) {
+        reader
+            .error(Code::Unreachable, state.span, format!("no transition reaches state `{}`", state.name))
+            .hint("add a transition to it, unless the game plays it from code");
+    }
+}
+
+/// A transition is hidden by an earlier one whose condition and exit time are each absent or the same.
+fn hidden_transitions(layer: &LayerDef, list: List, reader: &mut Reader) {
+    let mut earlier: FxHashMap<(Option<&str>, Option<u64>), &Transition> = FxHashMap::default();
+    for transition in layer.list(list) {
+        let condition = transition.condition.as_ref().map(|condition| &*condition.text);
+        let exit_time = transition.exit_time.map(f64::to_bits);
+        let wider = [(None, None), (condition, None), (None, exit_time), (condition, exit_time)];
+        if let Some(winner) = wider.iter().find_map(|key| earlier.get(key)) {
+            let (site, to) = (reader.site(winner.span), layer.states[transition.to].name);
+            reader
+                .error(Code::HiddenRule, transition.span, format!("this transition to `{to}` is never taken"))
+                .see(site, "this one ranks higher, and holds whenever it does")
+                .hint("move it up, or give the two different conditions");
+        } else if !gives_way(transition, list) {
+            earlier.insert((condition, exit_time), transition);
+        }
+    }
+}
+
+/// Whether a transition that holds can still leave those below it a turn: by being skipped, or interrupted.
+fn gives_way(transition: &Transition, list: List) -> bool {
+    match list {
+        List::Any => !transition.to_self,
+        List::State(_) => !transition.ordered && transition.interrupt != Interrupt::None,
+    }
+}
+
+fn restless_condition(transition: &Transition, reader: &mut Reader) {
+    if let Some(condition) = transition.condition.as_ref().filter(|condition| condition.is_restless) {
+        let message =
+            format!("`{}` must be checked on every tick, which keeps the actor awake", condition.text);
+        reader
+            .error(Code::KeepsAwake, transition.span, message)
+            .hint("wait with `exit_time`, or read a variable that the game sets");
+    }
+}

@@ -1,0 +1,15 @@
+//! Animators: layered state machines whose transitions take time and blend.
+
+mod candidates;
+mod definition;
+mod instance;
+mod lints;
+mod load;
+mod mix;
+mod step;
+mod view;
+
+pub(crate) use definition::AnimatorDef;
+pub(crate) use instance::Animator;
+pub(crate) use load::{FORM, load};
+pub use view::{AnimatorView, LayerView, PlayingClip};

@@ -1,0 +1,85 @@
+//! Animators in the runtime: their part in a tick, and the game's calls to them.
+
+use super::Runtime;
+use crate::animator::{Animator, AnimatorView};
+use crate::base::{ActorId, Error, Name, System, Time};
+
+/// Animators.
+impl Runtime {
+    /// Sets a trigger. It stays set until a transition that names it is taken, or it is reset.
+    pub fn trigger(&mut self, actor: ActorId, trigger: impl Into<Name>) -> Result<(), Error> {
+        self.write_trigger(actor, trigger.into(), true)
+    }
+
+    /// Clears a trigger that no transition has taken.
+    pub fn reset_trigger(&mut self, actor: ActorId, trigger: impl Into<Name>) -> Result<(), Error> {
+        self.write_trigger(actor, trigger.into(), false)
+    }
+
+    /// Cuts to the start of a state at once, and abandons any transition.
+    pub fn play(
+        &mut self,
+        actor: ActorId,
+        layer: impl Into<Name>,
+        state: impl Into<Name>,
+    ) -> Result<(), Error> {
+        self.go_to_motion(actor, (layer.into(), state.into()), None)
+    }
+
+    /// Starts a transition to a state, and interrupts any that is running. Only the layer's `any` list, or
+    /// another call, can interrupt this one.
+    pub fn cross_fade(
+        &mut self,
+        actor: ActorId,
+        layer: impl Into<Name>,
+        state: impl Into<Name>,
+        blend: impl Into<Time>,
+    ) -> Result<(), Error> {
+        self.go_to_motion(actor, (layer.into(), state.into()), Some(blend.into()))
+    }
+
+    /// Reads an actor's animator.
+    pub fn animator(&self, actor: ActorId) -> Result<AnimatorView<'_>, Error> {
+        self.world.check(actor)?;
+        let animator = self.animators.get(actor).ok_or(Error::Lacks("animator"))?;
+        let def = &self.library.animators[animator.definition];
+        Ok(AnimatorView { def, animator, now: self.world.now(actor) })
+    }
+
+    fn write_trigger(&mut self, actor: ActorId, trigger: Name, is_set: bool) -> Result<(), Error> {
+        let var = self.animator(actor)?.def.trigger_var(trigger)?;
+        self.world.set(actor, var, is_set.into());
+        Ok(())
+    }
+
+    fn go_to_motion(&mut self, actor: ActorId, to: (Name, Name), fade: Option<Time>) -> Result<(), Error> {
+        self.world.check(actor)?;
+        let animator = self.animators.get_mut(actor).ok_or(Error::Lacks("animator"))?;
+        animator.go_to(&self.library.animators[animator.definition], &mut self.world, actor, to, fade)?;
+        self.apply_outbox();
+        Ok(())
+    }
+
+    pub(super) fn attach_animator(&mut self, actor: ActorId, index: u32) {
+        let Self { library, world, animators, .. } = self;
+        world.enlist(actor, System::Animator);
+        animators
+            .get_or_insert_with(actor, || Animator::start(index, &library.animators[index], world, actor));
+    }
+
+    pub(super) fn detach_animator(&mut self, actor: ActorId) {
+        if let Some(animator) = self.animators.remove(actor) {
+            let def = &self.library.animators[animator.definition];
+            animator.stop(def, &mut self.world, actor);
+        }
+    }
+
+    pub(super) fn tick_animators(&mut self) {
+        let Self { library, world, animators, .. } = self;
+        world.for_each_awake(System::Animator, |world, actor| {
+            if let Some(animator) = animators.get_mut(actor) {
+                animator.step(&library.animators[animator.definition], world, actor);
+            }
+        });
+    }
+}
