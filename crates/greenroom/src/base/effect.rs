@@ -108,6 +108,9 @@ pub enum EffectKind {
     /// An experience could not be activated. One that was running still is.
     #[non_exhaustive]
     ExperienceFailed { experience: Name, reason: Box<str> },
+    /// The tree of experiences could not be built, because its base is missing or broken.
+    #[non_exhaustive]
+    ExperienceTreeFailed { reason: Box<str> },
     /// A stage began. `index` counts from 0, up to `total` for the whole chain.
     #[non_exhaustive]
     StageStarted { experience: Name, stage: Name, index: u32, total: u32 },
