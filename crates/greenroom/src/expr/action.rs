@@ -83,6 +83,26 @@ impl Actions {
         self.0.is_empty()
     }
 
+    /// Whether some branch assigns the actor's own variable.
+    pub(crate) fn may_assign(&self, name: Name) -> bool {
+        self.any(&|action| matches!(action, Action::Assign { var, .. } if *var == name))
+    }
+
+    /// Whether some branch despawns the actor itself.
+    pub(crate) fn may_despawn_self(&self) -> bool {
+        self.any(&|action| {
+            matches!(action, Action::Message(message)
+                if matches!((&message.verb, &message.to), (Verb::Despawn, Addressee::Own)))
+        })
+    }
+
+    fn any(&self, test: &dyn Fn(&Action) -> bool) -> bool {
+        self.0.iter().any(|action| match action {
+            Action::Branch(branch) => branch.1.any(test) || branch.2.any(test),
+            plain => test(plain),
+        })
+    }
+
     #[inline]
     pub(crate) fn run(&self, world: &mut World, frame: &Frame<'_>) {
         for action in &self.0 {
