@@ -1,0 +1,135 @@
+//! An experience as its file gives it.
+
+use std::sync::Arc;
+
+use super::{Availability, Data};
+use crate::base::{Location, Name, Time, words};
+use crate::expr::{Uses, WorkDef};
+use crate::source::{Mention, Site};
+
+/// The definition of a game mode, a DLC pack or a mod. Cheap to clone.
+///
+/// A project's experiences come from its files. A [`ContentSource`](crate::ContentSource) can supply others.
+#[derive(Clone, Debug)]
+pub struct Experience(pub(super) Arc<Definition>);
+
+impl Experience {
+    /// Its file's name.
+    pub fn tag(&self) -> Name {
+        self.0.tag
+    }
+
+    pub(crate) fn uses(&self) -> &Uses {
+        &self.0.uses
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Definition {
+    pub(super) tag: Name,
+    pub(super) site: Site,
+    pub(super) about: About,
+    /// Why its file or its source says that it cannot be used.
+    pub(super) unfit: Option<(Availability, String)>,
+    pub(super) base: Option<Base>,
+    pub(super) parent: Option<Mention>,
+    pub(super) children: Vec<Child>,
+    pub(super) optional: Vec<Mention>,
+    pub(super) extends: Vec<Mention>,
+    pub(super) stages: Vec<Stage>,
+    pub(super) data: Data,
+    pub(super) payload: Data,
+    pub(super) uses: Uses,
+}
+
+impl Definition {
+    pub(super) fn blank(tag: Name, site: Site) -> Self {
+        Self {
+            tag,
+            site,
+            about: About::default(),
+            unfit: None,
+            base: None,
+            parent: None,
+            children: Vec::new(),
+            optional: Vec::new(),
+            extends: Vec::new(),
+            stages: Vec::new(),
+            data: Data::Nothing,
+            payload: Data::Nothing,
+            uses: Uses::default(),
+        }
+    }
+
+    pub(super) fn has_data(&self) -> bool {
+        self.data.has_entries() || self.payload.has_entries()
+    }
+
+    pub(super) fn answers_to(&self, name: Name) -> bool {
+        let is_guid = |guid: &Mention| guid.name.as_str().eq_ignore_ascii_case(name.as_str());
+        self.tag == name || self.about.guid.as_ref().is_some_and(is_guid)
+    }
+}
+
+/// What a selection screen shows.
+#[derive(Clone, Debug, Default)]
+pub(super) struct About {
+    pub(super) guid: Option<Mention>,
+    pub(super) title: Option<String>,
+    pub(super) description: Option<String>,
+    pub(super) metadata: Data,
+}
+
+/// What only the base says.
+#[derive(Clone, Debug)]
+pub(super) struct Base {
+    pub(super) default: Option<Mention>,
+    pub(super) maps: Vec<(Name, Mention)>,
+}
+
+/// An entry of `children`. Its `about` stands in while the child is not installed.
+#[derive(Clone, Debug)]
+pub(super) struct Child {
+    pub(super) tag: Mention,
+    pub(super) about: About,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Stage {
+    pub(super) name: Name,
+    pub(super) work: WorkDef,
+    pub(super) feature: Option<Name>,
+    pub(super) on: RunsOn,
+    pub(super) timeout: Option<Time>,
+    pub(super) undo: Option<WorkDef>,
+    pub(super) location: Location,
+}
+
+words! {
+    pub(super) enum RunsOn {
+        All = "all",
+        Authority = "authority",
+        Player = "player",
+    }
+}
+
+/// What this machine is in a game, which decides the stages that it runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// A game with no network. It runs every stage.
+    #[default]
+    Standalone,
+    /// A server with a player of its own. It runs every stage.
+    ListenHost,
+    /// A server with no player. It skips stages that are `on: player`.
+    DedicatedServer,
+    /// A player on someone else's server. It skips stages that are `on: authority`.
+    Client,
+}
+
+impl Role {
+    pub(super) fn runs(self, on: RunsOn) -> bool {
+        !matches!((self, on), (Self::DedicatedServer, RunsOn::Player) | (Self::Client, RunsOn::Authority))
+    }
+}

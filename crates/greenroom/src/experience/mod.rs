@@ -1,0 +1,27 @@
+//! Game modes: a tree of experiences, the chain that one of them brings in, and the stages that load it.
+
+mod chain;
+mod check;
+mod content;
+mod data;
+mod definition;
+mod instance;
+mod load;
+mod placement;
+mod run;
+mod startup;
+mod step;
+mod tree;
+mod undo;
+mod view;
+mod waiters;
+
+pub(crate) use check::{check, names};
+pub use content::ContentSource;
+pub use data::Data;
+pub use definition::{Experience, Role};
+pub(crate) use instance::Experiences;
+pub(crate) use load::{FORM, load};
+pub use startup::{Startup, StartupChoice};
+pub use tree::{Availability, ExperienceInfo, ExperienceTree};
+pub use view::{ExperienceView, StageProgress, Supplied};

@@ -1,0 +1,174 @@
+//! One activation of a chain: the steps that it takes, and what they hold until they are undone.
+
+use rustc_hash::FxHashMap;
+
+use super::definition::Stage;
+use super::{Experience, Role, StageProgress};
+use crate::base::{EffectKind, Fields, Location, Name, TaskId, Trace, Verdict, Work, World};
+use crate::expr::{Frame, WorkDef};
+
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    Data {
+        member: usize,
+    },
+    /// `index` counts through the whole chain, and `stage` through the member's file.
+    Stage {
+        member: usize,
+        stage: usize,
+        index: u32,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Run {
+    pub(super) tag: Name,
+    pub(super) values: Fields,
+    /// The startup source that chose it, for a failure to name.
+    pub(super) chosen_by: Option<Name>,
+    /// The definitions as they were at the request, so that rebuilding the tree changes nothing here.
+    pub(super) members: Vec<Experience>,
+    pub(super) chain: Vec<Name>,
+    steps: Vec<Step>,
+    total: u32,
+    /// For each step that has begun and is not yet undone, the task that it started.
+    begun: Vec<Option<TaskId>>,
+}
+
+impl Run {
+    pub(super) fn plan(world: &mut World, tag: Name, members: Vec<Experience>, role: Role) -> Self {
+        let (mut steps, mut total) = (Vec::new(), 0);
+        for (member, Experience(definition)) in members.iter().enumerate() {
+            steps.extend(definition.has_data().then_some(Step::Data { member }));
+            for (stage, Stage { name, on, location, .. }) in definition.stages.iter().enumerate() {
+                if role.runs(*on) {
+                    steps.push(Step::Stage { member, stage, index: total });
+                    total += 1;
+                } else {
+                    world.trace(None, |_| {
+                        let reason = format!("it is `on: {on}`, which this machine is not");
+                        Trace::new(definition.tag, *name, Verdict::Skipped, reason).at(*location)
+                    });
+                }
+            }
+        }
+        let chain = members.iter().map(Experience::tag).collect();
+        Self { tag, values: Fields::new(), chosen_by: None, members, chain, steps, total, begun: Vec::new() }
+    }
+
+    fn stage_at(&self, step: usize) -> Option<(StageProgress, &Stage)> {
+        let Step::Stage { member, stage, index } = *self.steps.get(step)? else { return None };
+        let stage = &self.members[member].0.stages[stage];
+        let experience = self.chain[member];
+        Some((StageProgress { experience, name: stage.name, index, total: self.total }, stage))
+    }
+
+    pub(super) fn next_stage(&self) -> Option<(StageProgress, &Stage)> {
+        self.stage_at(self.begun.len())
+    }
+
+    pub(super) fn latest_stage(&self) -> Option<(StageProgress, &Stage)> {
+        self.stage_at(self.begun.len().checked_sub(1)?)
+    }
+
+    /// Loads all the data that comes before the next stage.
+    pub(super) fn load_data(&mut self, world: &mut World, shared: &mut Shared) {
+        while let Some(&Step::Data { member }) = self.steps.get(self.begun.len()) {
+            let experience = self.chain[member];
+            if shared.data.acquire(experience) {
+                world.report(None, EffectKind::DataChanged { experience, loaded: true });
+            }
+            self.begun.push(None);
+        }
+    }
+
+    /// `None` if no stage is left.
+    pub(super) fn begin_stage(&mut self, world: &mut World, shared: &mut Shared) -> Option<Work> {
+        let (StageProgress { experience, name, index, total }, stage) = self.next_stage()?;
+        world.report(None, EffectKind::StageStarted { experience, stage: name, index, total });
+        if let Some(feature) = stage.feature
+            && shared.features.acquire(feature)
+        {
+            world.report(None, EffectKind::FeatureChanged { feature, on: true });
+        }
+        let work = start(&stage.work, world);
+        self.begun.push(if let Work::Host(task) = work { Some(task) } else { None });
+        Some(work)
+    }
+
+    /// Undoes steps, latest first, until one starts an `undo` task. `None` once all are undone.
+    pub(super) fn unwind(&mut self, world: &mut World, shared: &mut Shared) -> Option<Undo> {
+        loop {
+            let task = self.begun.pop()?;
+            if let Step::Data { member } = self.steps[self.begun.len()] {
+                let experience = self.chain[member];
+                if shared.data.release(experience) {
+                    world.report(None, EffectKind::DataChanged { experience, loaded: false });
+                }
+            } else if let Some((progress, stage)) = self.next_stage()
+                && let Some(work) = undo_stage(progress.experience, stage, task, world, shared)
+            {
+                return Some(Undo { work, stage: stage.name, location: stage.location });
+            }
+        }
+    }
+}
+
+fn undo_stage(
+    experience: Name,
+    stage: &Stage,
+    task: Option<TaskId>,
+    world: &mut World,
+    shared: &mut Shared,
+) -> Option<Work> {
+    let name = if let WorkDef::Host { name, .. } = stage.work { Some(name) } else { None };
+    world.report(None, EffectKind::StageUndone { experience, stage: stage.name, task, name });
+    if let Some(feature) = stage.feature
+        && shared.features.release(feature)
+    {
+        world.report(None, EffectKind::FeatureChanged { feature, on: false });
+    }
+    Some(start(stage.undo.as_ref()?, world))
+}
+
+fn start(work: &WorkDef, world: &mut World) -> Work {
+    work.start_as(world, &Frame::DETACHED, world.real_time(), None, |_| {})
+}
+
+/// A stage's `undo` task, while it runs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Undo {
+    pub(super) work: Work,
+    pub(super) stage: Name,
+    pub(super) location: Location,
+}
+
+/// What the outgoing and the incoming run may both use.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Shared {
+    pub(super) data: Users,
+    features: Users,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Users(FxHashMap<Name, u32>);
+
+impl Users {
+    pub(super) fn is_used(&self, name: Name) -> bool {
+        self.0.get(&name).is_some_and(|&users| users > 0)
+    }
+
+    /// Tells whether this is the first user.
+    fn acquire(&mut self, name: Name) -> bool {
+        let users = self.0.entry(name).or_default();
+        *users += 1;
+        *users == 1
+    }
+
+    /// Tells whether this was the last.
+    fn release(&mut self, name: Name) -> bool {
+        let users = self.0.entry(name).or_default();
+        *users -= 1;
+        *users == 0
+    }
+}

@@ -1,0 +1,148 @@
+//! Takes a request through its stages.
+
+use super::chain::chain_for;
+use super::instance::{Experiences, Failure, Goal, Phase, Wait};
+use super::run::Run;
+use super::{Experience, ExperienceTree, StartupChoice};
+use crate::base::{EffectKind, Fields, Name, Outcome, Time, Trace, Verdict, Work, World};
+
+impl Experiences {
+    pub(crate) fn step(&mut self, world: &mut World) {
+        if matches!(self.phase, Phase::BeforePlay) {
+            self.begin_play(world);
+        }
+        if matches!(self.phase, Phase::Resolving) {
+            self.enter(world, Phase::Loading(Wait::Delay { until: Time::ZERO }));
+            self.approach_stage(world);
+        }
+        while self.advance_loading(world) {}
+        self.advance_undoing(world);
+    }
+
+    fn begin_play(&mut self, world: &mut World) {
+        self.phase = Phase::None;
+        if self.tree(world).is_unused() {
+            return;
+        }
+        if let Some(StartupChoice { experience, source }) = self.startup_choice(world) {
+            world.report(None, EffectKind::ExperienceChosen { experience, source });
+            self.resolve(world, experience, Fields::new(), Some(source));
+        } else if let Some(reason) = self.tree(world).failure.clone() {
+            self.enter(world, Phase::Failed);
+            self.waiters.announce_failure(world, &reason);
+            self.last_failure = Some(reason);
+        }
+    }
+
+    /// Tells whether the request was accepted.
+    pub(crate) fn request(&mut self, world: &mut World, name: Name, values: Fields) -> bool {
+        if self.is_idle() || matches!(self.phase, Phase::BeforePlay) {
+            return self.resolve(world, name, values, None);
+        }
+        let reason = format!("busy: the experience is still {}", self.state());
+        world.warn(None, None, format!("`{name}` is refused as {reason}"));
+        world.trace(None, |_| Trace::new(name, name, Verdict::Refused, reason));
+        false
+    }
+
+    fn resolve(&mut self, world: &mut World, name: Name, values: Fields, chosen_by: Option<Name>) -> bool {
+        let tree = self.tree(world).clone();
+        match tree.find_available(name) {
+            Ok(index) => {
+                let members = chain_for(&tree, index);
+                trace_missing_options(world, &tree, &members);
+                let mut run = Run::plan(world, tree.entries[index].tag, members, self.role);
+                (run.values, run.chosen_by) = (values, chosen_by);
+                self.incoming = Some(run);
+                self.enter(world, Phase::Resolving);
+                true
+            }
+            Err(reason) => {
+                world.trace(None, |_| Trace::new(name, name, Verdict::Refused, &reason));
+                let tag = tree.index_of(name).map_or(name, |index| tree.entries[index].tag);
+                self.fail(world, Failure::new(tag, reason, chosen_by));
+                false
+            }
+        }
+    }
+
+    /// Leaves a running experience as it was, and says why the one asked for will not come.
+    pub(super) fn fail(&mut self, world: &mut World, failure: Failure) {
+        self.enter(world, if self.running.is_some() { Phase::Ready } else { Phase::Failed });
+        self.report_failure(world, failure);
+    }
+
+    pub(super) fn report_failure(&mut self, world: &mut World, Failure { experience, reason }: Failure) {
+        world.report(None, EffectKind::ExperienceFailed { experience, reason: reason.as_str().into() });
+        self.waiters.announce_failure(world, &reason);
+        self.last_failure = Some(reason);
+    }
+
+    /// Loads data up to the next stage, and starts the delay that comes before it.
+    fn approach_stage(&mut self, world: &mut World) {
+        let Some(run) = &mut self.incoming else { return };
+        run.load_data(world, &mut self.shared);
+        let delay = if run.next_stage().is_some() { self.stage_delay } else { Time::ZERO };
+        self.phase = Phase::Loading(Wait::Delay { until: world.real_time() + delay });
+    }
+
+    /// Tells whether a wait ended, so that another may have too.
+    fn advance_loading(&mut self, world: &mut World) -> bool {
+        let (&Phase::Loading(wait), Some(run)) = (&self.phase, &mut self.incoming) else { return false };
+        let now = world.real_time();
+        match wait {
+            Wait::Delay { until } if now < until => return false,
+            Wait::Delay { .. } => match run.begin_stage(world, &mut self.shared) {
+                Some(work) => {
+                    let timeout = run.latest_stage().and_then(|(_, stage)| stage.timeout);
+                    let deadline = timeout.map_or(Time::MAX, |timeout| now + timeout);
+                    self.phase = Phase::Loading(Wait::Stage { work, deadline });
+                }
+                None if self.running.is_some() => self.begin_undoing(world, Goal::Switch),
+                None => self.become_ready(world),
+            },
+            // The clock is held at the deadline, so that one long tick cannot let a duration outrun it.
+            Wait::Stage { work, deadline } => match work.collect(world, now.min(deadline)) {
+                Some(Outcome::Done(_)) => self.approach_stage(world),
+                Some(Outcome::Failed(why)) if why.is_empty() => self.abandon(world, work, "failed"),
+                Some(Outcome::Failed(why)) => self.abandon(world, work, &format!("failed: {why}")),
+                None if now >= deadline => self.abandon(world, work, "timed out"),
+                None => return false,
+            },
+        }
+        true
+    }
+
+    fn abandon(&mut self, world: &mut World, work: Work, what_happened: &str) {
+        work.cancel(world);
+        let Some(run) = &self.incoming else { return };
+        let Some((progress, stage)) = run.latest_stage() else { return };
+        let reason = format!("the stage `{}` of `{}` {what_happened}", stage.name, progress.experience);
+        world.trace(None, |_| {
+            Trace::new(progress.experience, run.tag, Verdict::Refused, &reason).at(stage.location)
+        });
+        self.begin_undoing(world, Goal::Recover(Failure::new(run.tag, reason, run.chosen_by)));
+    }
+
+    pub(super) fn become_ready(&mut self, world: &mut World) {
+        self.running = self.incoming.take();
+        self.enter(world, Phase::Ready);
+        if let Some(run) = &self.running {
+            self.waiters.announce_ready(world, run.tag);
+        }
+    }
+}
+
+fn trace_missing_options(world: &mut World, tree: &ExperienceTree, members: &[Experience]) {
+    if !world.tracing {
+        return;
+    }
+    for Experience(member) in members {
+        for optional in &member.optional {
+            if let Err(reason) = tree.find_available(optional.name) {
+                let trace = Trace::new(member.tag, optional.name, Verdict::Skipped, reason);
+                world.trace(None, |_| trace.at(optional.site.location()));
+            }
+        }
+    }
+}

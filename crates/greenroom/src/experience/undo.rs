@@ -1,0 +1,87 @@
+//! Undoes stages: after a switch, after a failure, and to clear.
+
+use super::instance::{Experiences, Goal, Phase, Wait};
+use super::run::{Run, Undo};
+use crate::base::{Outcome, World};
+
+impl Experiences {
+    pub(crate) fn clear(&mut self, world: &mut World) {
+        match &mut self.phase {
+            Phase::BeforePlay | Phase::None => return,
+            Phase::Failed => return self.enter(world, Phase::None),
+            Phase::Undoing { goal, .. } => {
+                if let Goal::Recover(failure) = std::mem::replace(goal, Goal::Clear) {
+                    self.report_failure(world, failure);
+                }
+            }
+            Phase::Loading(Wait::Stage { work, .. }) => {
+                work.cancel(world);
+                self.begin_undoing(world, Goal::Clear);
+            }
+            Phase::Resolving | Phase::Loading(_) | Phase::Ready => self.begin_undoing(world, Goal::Clear),
+        }
+        self.advance_undoing(world);
+    }
+
+    /// Clears without waiting. The game is still told of each `undo` task, but its result goes unread.
+    pub(crate) fn stop(&mut self, world: &mut World) {
+        self.waiters.dismiss(world, "the runtime shut down");
+        self.clear(world);
+        while let Phase::Undoing { undo, .. } = &mut self.phase {
+            *undo = None;
+            self.advance_undoing(world);
+        }
+        self.phase = Phase::None;
+    }
+
+    pub(super) fn begin_undoing(&mut self, world: &mut World, goal: Goal) {
+        self.enter(world, Phase::Undoing { goal, undo: None });
+    }
+
+    pub(super) fn advance_undoing(&mut self, world: &mut World) {
+        let Self { phase: Phase::Undoing { goal, undo }, running, incoming, shared, .. } = self else {
+            return;
+        };
+        loop {
+            if undo.is_some_and(|undo| !has_ended(undo, world)) {
+                return;
+            }
+            let mut unwind = |run: &mut Option<Run>| run.as_mut()?.unwind(world, shared);
+            *undo = match goal {
+                Goal::Switch => unwind(running),
+                Goal::Recover(_) => unwind(incoming),
+                Goal::Clear => unwind(incoming).or_else(|| unwind(running)),
+            };
+            if undo.is_none() {
+                let goal = goal.clone();
+                return self.reach(world, goal);
+            }
+        }
+    }
+
+    fn reach(&mut self, world: &mut World, goal: Goal) {
+        match goal {
+            Goal::Switch => self.become_ready(world),
+            Goal::Recover(failure) => {
+                self.incoming = None;
+                self.fail(world, failure);
+            }
+            Goal::Clear => {
+                (self.incoming, self.running) = (None, None);
+                self.enter(world, Phase::None);
+                self.waiters.dismiss(world, "the experience was cleared");
+            }
+        }
+    }
+}
+
+/// An undo that fails has ended too: the stages before it must still get theirs.
+fn has_ended(undo: Undo, world: &mut World) -> bool {
+    let outcome = undo.work.collect(world, world.real_time());
+    if let Some(Outcome::Failed(why)) = &outcome {
+        let message =
+            format!("undoing the stage `{}` failed, and the rest are still undone: {why}", undo.stage);
+        world.warn(None, undo.location, message);
+    }
+    outcome.is_some()
+}

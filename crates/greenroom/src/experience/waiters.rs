@@ -1,0 +1,55 @@
+//! Those who want to hear that an experience is ready.
+
+use crate::base::{EffectKind, Name, Ticket, Tier, World};
+
+#[derive(Clone, Copy, Debug)]
+struct Waiter {
+    ticket: Ticket,
+    tier: Tier,
+    is_standing: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Waiters {
+    /// In the order that they hear.
+    queue: Vec<Waiter>,
+    issued: u64,
+}
+
+impl Waiters {
+    pub(super) fn issue(&mut self) -> Ticket {
+        self.issued += 1;
+        Ticket(self.issued)
+    }
+
+    pub(super) fn add(&mut self, ticket: Ticket, tier: Tier, is_standing: bool) {
+        let place = self.queue.partition_point(|waiter| waiter.tier <= tier);
+        self.queue.insert(place, Waiter { ticket, tier, is_standing });
+    }
+
+    pub(super) fn remove(&mut self, ticket: Ticket) {
+        self.queue.retain(|waiter| waiter.ticket != ticket);
+    }
+
+    pub(super) fn announce_ready(&mut self, world: &mut World, experience: Name) {
+        self.announce(world, |ticket| EffectKind::Ready { ticket, experience });
+    }
+
+    pub(super) fn announce_failure(&mut self, world: &mut World, reason: &str) {
+        self.announce(world, |ticket| EffectKind::NotReady { ticket, reason: reason.into() });
+    }
+
+    /// Lets go of those who wait once. Standing listeners hear only of activations.
+    pub(super) fn dismiss(&mut self, world: &mut World, reason: &str) {
+        for Waiter { ticket, .. } in self.queue.extract_if(.., |waiter| !waiter.is_standing) {
+            world.report(None, EffectKind::NotReady { ticket, reason: reason.into() });
+        }
+    }
+
+    fn announce(&mut self, world: &mut World, news: impl Fn(Ticket) -> EffectKind) {
+        self.queue.retain(|waiter| {
+            world.report(None, news(waiter.ticket));
+            waiter.is_standing
+        });
+    }
+}

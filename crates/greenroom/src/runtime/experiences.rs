@@ -1,0 +1,115 @@
+//! The runtime's calls for game modes.
+
+use std::sync::Arc;
+
+use super::Runtime;
+use crate::base::{Fields, Name, Ticket, Tier, Time};
+use crate::experience::{ContentSource, ExperienceTree, ExperienceView, Role, Startup, StartupChoice};
+
+/// Switching experiences.
+impl Runtime {
+    /// Asks for the experience with this tag or guid, and tells whether the request was accepted.
+    /// Its stages begin on the next tick. Asking for the running experience restarts it.
+    ///
+    /// While another is resolving, loading or deactivating, the request is refused with a warning. One that
+    /// cannot be activated is reported by [`ExperienceFailed`](crate::EffectKind::ExperienceFailed).
+    pub fn set_experience(&mut self, tag: impl Into<Name>) -> bool {
+        self.experiences.request(&mut self.world, tag.into(), Fields::new())
+    }
+
+    /// Undoes every stage in reverse, those of an incoming experience first, and returns to none.
+    /// That is done at once, unless a stage has an `undo` task to wait for.
+    pub fn clear_experience(&mut self) {
+        self.experiences.clear(&mut self.world);
+    }
+
+    /// The experience's state, chain, progress and data.
+    pub fn experience(&self) -> ExperienceView<'_> {
+        ExperienceView(&self.experiences)
+    }
+
+    /// Waits once. The ticket comes back in one [`Ready`](crate::EffectKind::Ready) effect, or in one
+    /// [`NotReady`](crate::EffectKind::NotReady) after a failure, a clear or a shutdown.
+    /// If the state is ready or failed now, that effect is reported at once.
+    pub fn when_ready(&mut self, tier: Tier) -> Ticket {
+        self.experiences.wait_once(&mut self.world, tier)
+    }
+
+    /// Listens to every activation from now on: [`Ready`](crate::EffectKind::Ready) for each that
+    /// succeeds, and [`NotReady`](crate::EffectKind::NotReady) for each that fails.
+    pub fn whenever_ready(&mut self, tier: Tier) -> Ticket {
+        self.experiences.listen(tier)
+    }
+
+    /// Stops waiting or listening.
+    pub fn cancel_ticket(&mut self, ticket: Ticket) {
+        self.experiences.cancel_ticket(ticket);
+    }
+
+    /// Says what this machine is, which decides the stages that later requests run.
+    pub fn set_role(&mut self, role: Role) {
+        self.experiences.role = role;
+    }
+
+    /// Waits this long before each stage, so that a developer can watch a loading screen.
+    pub fn set_stage_delay(&mut self, delay: impl Into<Time>) {
+        self.experiences.stage_delay = delay.into();
+    }
+}
+
+/// The experiences that there are, and the one to begin with.
+impl Runtime {
+    /// Every experience, installed or not. This builds the tree if need be.
+    pub fn experience_tree(&mut self) -> &ExperienceTree {
+        self.experiences.tree(&mut self.world)
+    }
+
+    /// Makes the next query or request build the tree again. A running or loading experience is untouched.
+    pub fn invalidate_experience_tree(&mut self) {
+        self.experiences.invalidate_tree();
+    }
+
+    /// Replaces where experiences come from, and invalidates the tree.
+    pub fn set_content_source(&mut self, source: impl ContentSource) {
+        self.experiences.set_source(Arc::new(source));
+    }
+
+    /// Says how the game was launched. The first tick chooses by it, unless an experience has been asked for.
+    pub fn set_startup(&mut self, startup: Startup) {
+        self.experiences.startup = startup;
+    }
+
+    /// Replaces [`Startup::choose`] with the game's own rule.
+    pub fn set_startup_chooser(
+        &mut self,
+        chooser: impl Fn(&Startup, &ExperienceTree) -> Option<StartupChoice> + Send + Sync + 'static,
+    ) {
+        self.experiences.set_chooser(Arc::new(chooser));
+    }
+
+    /// What play would begin with. This activates nothing.
+    pub fn startup_choice(&mut self) -> Option<StartupChoice> {
+        self.experiences.startup_choice(&mut self.world)
+    }
+}
+
+impl Runtime {
+    #[inline]
+    pub(super) fn tick_experiences(&mut self) {
+        if !self.experiences.is_idle() {
+            self.experiences.step(&mut self.world);
+        }
+    }
+
+    /// No tag clears.
+    pub(super) fn deliver_experience(&mut self, tag: Option<Name>, values: Fields) {
+        match tag {
+            Some(tag) => _ = self.experiences.request(&mut self.world, tag, values),
+            None => self.clear_experience(),
+        }
+    }
+
+    pub(super) fn stop_experiences(&mut self) {
+        self.experiences.stop(&mut self.world);
+    }
+}
