@@ -29,10 +29,10 @@ words! {
     pub enum Refusal {
         /// It is too far away, or nothing is near.
         Distance = "distance",
-        /// It stands in none of the object's arcs.
-        Side = "side",
         /// It is looking elsewhere.
         Facing = "facing",
+        /// It stands in none of the object's arcs.
+        Side = "side",
         /// The object is not enabled.
         Disabled = "disabled",
         /// A condition does not hold.
@@ -43,6 +43,8 @@ words! {
         InUse = "in_use",
         /// The character is using something, or is paused, stunned, dead or not able.
         Busy = "busy",
+        /// This machine does not control the character.
+        NotOwner = "not_owner",
     }
 }
 
@@ -64,7 +66,7 @@ words! {
         LossOfControl = "loss_of_control",
         /// Something else changed the object's state.
         StateChanged = "state_changed",
-        /// The player or the game called it off.
+        /// The player let go of a hold, or the player or the game called the use off.
         Cancelled = "cancelled",
         /// The move's task failed.
         MoveFailed = "move_failed",

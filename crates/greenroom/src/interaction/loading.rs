@@ -1,0 +1,191 @@
+//! Reads an object's file.
+
+use super::checks::{Intentions, check};
+use super::definition::{
+    Action, Cancel, Condition, Job, ObjectDef, Point, Side, StartAction, Test, describe_state,
+};
+use super::forms::{ACTION, CONDITION, FORM, MOVE, SIDE};
+use super::sight::Sector;
+use crate::base::{Name, System, Value, hidden};
+use crate::expr::{Context, FieldTypes, WorkDef};
+use crate::source::{Code, Keys, Node, Reader};
+
+const DEFAULT_REACH: f64 = 3.0;
+const LONGEST_REACH: f64 = 1_000_000.0;
+const HIGHEST_PRIORITY: u64 = 10;
+const MOST_SIDES: usize = 360;
+
+/// `user_vars` are the variables of the project's characters.
+pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node, user_vars: &FieldTypes) -> ObjectDef {
+    let keys = reader.keys(root, &FORM);
+    let state = keys.read("state", reader, Reader::tag).flatten();
+    let enabled = keys.read("enabled", reader, Reader::bool).unwrap_or(true);
+
+    let mut context = Context::new(System::Interaction);
+    context.user = Some(user_vars.clone());
+    context.provide(hidden::object_state(), Value::Name(state), reader.site(root.span));
+    context.provide(hidden::object_enabled(), enabled.into(), reader.site(root.span));
+    context.read_vars(reader, keys.get("vars"));
+
+    let mut loader = Loader { reader, context, kept_tasks: 0 };
+    let visible_if = loader.conditions(keys.each("visible_if"));
+    let usable_if = loader.conditions(keys.each("usable_if"));
+    let sides = loader.sides(keys.each("sides"));
+    let uses = loader.context.uses;
+
+    let priority = keys.read("priority", reader, |reader, node| reader.whole_in(node, 0..=HIGHEST_PRIORITY));
+    let reach = keys.read("distance", reader, |reader, node| reader.number_in(node, 0.0..=LONGEST_REACH));
+    let object = ObjectDef {
+        uses,
+        name,
+        location: reader.locate(root.span),
+        priority: priority.unwrap_or(0) as u8,
+        hold: keys.read("hold", reader, Reader::duration).unwrap_or_default(),
+        cancel: keys.read("cancel", reader, Reader::word).unwrap_or(Cancel::Never),
+        reach: reach.unwrap_or(DEFAULT_REACH) as f32,
+        angle: keys.read("angle", reader, read_angle),
+        point: keys.read("point", reader, read_point).unwrap_or(Point::Origin),
+        view: keys.read("view", reader, Reader::name),
+        visible_if,
+        usable_if,
+        sides,
+    };
+    let intentions = Intentions::read(reader, keys);
+    // What could not be read is missing from the definition, and would look like a gap in it.
+    if !reader.diagnostics.has_errors() {
+        check(reader, keys, &object, state, &intentions);
+    }
+    object
+}
+
+pub(super) fn read_angle(reader: &mut Reader, node: &Node) -> Option<f64> {
+    reader.number_in(node, 0.0..=360.0)
+}
+
+fn read_point(reader: &mut Reader, node: &Node) -> Option<Point> {
+    match node.scalar() {
+        Some(text) if !text.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
+            reader.name(node).map(Point::Socket)
+        }
+        _ => reader.vec3(node).map(Point::Offset),
+    }
+}
+
+fn read_sector(reader: &mut Reader, keys: Keys<'_>) -> Option<Sector> {
+    let is_outside = keys.read("outside", reader, Reader::bool) == Some(true);
+    let node = keys.get("arc")?;
+    let [a, b] = reader.numbers(node, "[-60, 60]")?;
+    let sector = Sector::between(a, b);
+    if !is_outside && a != b && sector.is_a_line() {
+        reader
+            .error(
+                Code::Unreachable,
+                node.span,
+                format!("{a} and {b} are one direction, so this arc has no width"),
+            )
+            .hint("for every direction, remove `arc`");
+    }
+    Some(if is_outside { sector.rest() } else { sector })
+}
+
+/// Unlike `state`, `then` may not be left blank, which is more likely a slip than the empty state.
+fn read_then(reader: &mut Reader, node: &Node) -> Option<Option<Name>> {
+    if node.is_empty() { reader.expected("a state, or `none`", node) } else { reader.tag(node) }
+}
+
+struct Loader<'r> {
+    reader: &'r mut Reader,
+    context: Context,
+    kept_tasks: usize,
+}
+
+impl Loader<'_> {
+    fn conditions(&mut self, nodes: &[Node]) -> Vec<Condition> {
+        nodes.iter().filter_map(|node| self.condition(node)).collect()
+    }
+
+    fn condition(&mut self, node: &Node) -> Option<Condition> {
+        let Self { reader, context, .. } = self;
+        let location = reader.locate(node.span);
+        if !node.is_map() {
+            return Some(Condition {
+                test: Test::Expression(context.guard(reader, node)?),
+                reason: None,
+                location,
+            });
+        }
+        let keys = reader.keys(node, &CONDITION);
+        let reason = keys.read("else", reader, Reader::name);
+        let test = if let Some(name) = keys.get("ask") {
+            reader.forbid(
+                keys,
+                "if",
+                "and `ask` are two conditions, so each needs its own entry in the list",
+            );
+            Test::Ask(reader.name(name)?)
+        } else {
+            let expression = reader.required(keys, "if")?;
+            Test::Expression(context.guard(reader, expression)?)
+        };
+        Some(Condition { test, reason, location })
+    }
+
+    fn sides(&mut self, nodes: &[Node]) -> Vec<Side> {
+        if let Some(extra) = nodes.get(MOST_SIDES) {
+            self.reader
+                .error(Code::OverLimit, extra.span, format!("an object has at most {MOST_SIDES} sides"))
+                .hint("one side can hold an action for each state");
+        }
+        nodes.iter().take(MOST_SIDES).map(|node| self.side(node)).collect()
+    }
+
+    fn side(&mut self, node: &Node) -> Side {
+        let keys = self.reader.keys(node, &SIDE);
+        if keys.get("move").is_none() {
+            self.reader.forbid(keys, "start_action", "is about the move, but there is no `move`");
+        }
+        Side {
+            sector: read_sector(self.reader, keys).unwrap_or(Sector::WHOLE),
+            movement: keys.get("move").and_then(|node| self.movement(node)),
+            start_action: keys.read("start_action", self.reader, Reader::word).unwrap_or(StartAction::After),
+            actions: keys.each("actions").iter().map(|node| self.action(node)).collect(),
+            location: self.reader.locate(node.span),
+        }
+    }
+
+    fn movement(&mut self, node: &Node) -> Option<Job> {
+        if !node.is_map() {
+            return Some(Job { work: self.context.work(self.reader, node)?, kept_in: None });
+        }
+        let keys = self.reader.keys(node, &MOVE);
+        if keys.get("duration").is_none() {
+            self.reader.required(keys, "task")?;
+        }
+        self.job(keys)
+    }
+
+    fn action(&mut self, node: &Node) -> Action {
+        let keys = self.reader.keys(node, &ACTION);
+        let state = keys.read("state", self.reader, Reader::tag).flatten();
+        let location = self.reader.locate(node.span);
+        self.context.uses.landmarks.push((location, format!("the action for {}", describe_state(state))));
+        Action {
+            state,
+            job: self.job(keys),
+            then: keys.read("then", self.reader, read_then),
+            on_finish: self.context.actions(self.reader, keys.get("do")),
+            location,
+        }
+    }
+
+    fn job(&mut self, keys: Keys<'_>) -> Option<Job> {
+        if keys.get("task").is_none() {
+            self.reader.forbid(keys, "keep", "keeps a task's instance, but there is no `task`");
+        }
+        let keep = keys.read("keep", self.reader, Reader::bool) == Some(true);
+        let work = self.context.work_in(self.reader, keys)?;
+        let kept_in = (keep && matches!(work, WorkDef::Host { .. })).then_some(self.kept_tasks);
+        self.kept_tasks += usize::from(kept_in.is_some());
+        Some(Job { work, kept_in })
+    }
+}

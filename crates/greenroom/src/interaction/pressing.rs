@@ -1,0 +1,183 @@
+//! The button: a press, the hold that follows it, and why either may come to nothing.
+
+use smallvec::SmallVec;
+
+use super::definition::Cancel;
+use super::instance::{Stage, Use};
+use super::scene::Scene;
+use super::sight::Sight;
+use super::viewing::{Inquiry, Obstacle};
+use crate::base::{
+    AbortCause, ActorId, EffectKind, Location, Name, Queries, Refusal, System, Time, Trace, UsePhase, Value,
+    Verdict, World, hidden, known,
+};
+use crate::expr::Frame;
+
+impl Scene<'_> {
+    pub(crate) fn press(&mut self, id: ActorId, queries: &dyn Queries) {
+        let Some(character) = self.state.characters.get_mut(id) else { return };
+        character.refusal = None;
+        let (is_controlled, using) = (character.is_controlled, character.using);
+        if !is_controlled {
+            self.refuse_press(id, Refusal::NotOwner, None, |_| "another machine controls it".into());
+        } else if self.world.is_paused(id) {
+            self.refuse_press(id, Refusal::Busy, None, |_| "it is paused".into());
+        } else if let Some(using) = using {
+            if self.defs[using.def].cancel == Cancel::OnPress {
+                return self.abort(id, AbortCause::Cancelled);
+            }
+            let why = |world: &World| format!("it is already using {}", world.show(using.object.into()));
+            self.refuse_press(id, Refusal::Busy, None, why);
+        } else if let Some(cause) = self.incapacity(id) {
+            let state = if cause == AbortCause::Death { "dead" } else { "stunned" };
+            self.refuse_press(id, Refusal::Busy, None, |_| format!("it is {state}"));
+        } else if !self.is_able(id) {
+            self.refuse_as_unable(id);
+        } else {
+            self.look_around(id, queries);
+            match self.use_of_focus(id) {
+                Some(using) => self.begin(id, using),
+                None => self.refuse_with_no_focus(id),
+            }
+        }
+    }
+
+    pub(crate) fn release(&mut self, id: ActorId) {
+        if let Some(using) = self.using(id)
+            && (using.stage.is_holding() || self.defs[using.def].cancel == Cancel::OnRelease)
+        {
+            self.abort(id, AbortCause::Cancelled);
+        }
+    }
+
+    /// Resets a hold that no longer qualifies, and claims the object for one that is complete.
+    pub(super) fn advance_hold(&mut self, id: ActorId, queries: &dyn Queries) {
+        let Some(character) = self.state.characters.get(id) else { return };
+        let Some(using @ Use { stage: Stage::Holding { until, .. }, .. }) = character.using else { return };
+        let Some(pair) = self.state.pair(self.defs, id, using.object) else { return };
+        let (obstacle, sight) = match character.tracking(using.object) {
+            Some(tracked) => {
+                let has_left_side = !tracked.sight.stands_in(using.side(self.defs).sector);
+                (pair.told(tracked.obstacle).or(has_left_side.then_some(Obstacle::Side)), tracked.sight)
+            }
+            None => (Some(Obstacle::Distance), pair.sight(self.world, &mut Inquiry::new(queries))),
+        };
+        if let Some(obstacle) = obstacle {
+            self.refuse_object(id, using.object, obstacle, sight);
+            self.end(id, None);
+        } else if self.world.now(id) >= until {
+            self.claim(id, using);
+        }
+    }
+
+    /// Those who are holding the button on an object. A hold is reset when its view is lost, so they all track it.
+    pub(super) fn holders_of(&self, object: ActorId) -> SmallVec<[ActorId; 4]> {
+        let holds = |using: Use| using.object == object && using.stage.is_holding();
+        let trackers = self.state.trackers_of(object).iter().copied();
+        trackers.filter(|&tracker| self.using(tracker).is_some_and(holds)).collect()
+    }
+
+    /// Whether the character's brain keeps it from using things.
+    pub(super) fn incapacity(&self, id: ActorId) -> Option<AbortCause> {
+        match self.world.get(id, hidden::brain_state())? {
+            Value::Name(Some(state)) if state == known!("dead") => Some(AbortCause::Death),
+            Value::Name(Some(state)) if state == known!("stunned") => Some(AbortCause::Stun),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_able(&mut self, id: ActorId) -> bool {
+        let able_if = self.state.characters.get(id).and_then(|character| character.def.able_if.as_ref());
+        able_if.is_none_or(|able_if| able_if.holds(self.world, &Frame::new(id, Time::ZERO)))
+    }
+
+    fn use_of_focus(&self, id: ActorId) -> Option<Use> {
+        let character = self.state.characters.get(id)?;
+        let view = character.tracking(character.focus?)?.view;
+        let (object, side) = (self.state.objects.get(view.object)?, view.side?);
+        let (def, now) = (&self.defs[object.def], self.world.now(id));
+        let action = def.sides[usize::from(side)].action_for(object.state)?;
+        let stage = Stage::Holding { since: now, until: now + def.hold };
+        Some(Use { object: view.object, def: object.def, side, action, stage })
+    }
+
+    fn begin(&mut self, id: ActorId, using: Use) {
+        if using.stage.deadline() > self.world.now(id) {
+            self.report_phase(id, using, UsePhase::Holding);
+            self.set_use(id, using);
+        } else {
+            self.claim(id, using);
+        }
+        self.world.wake(id, System::Interaction);
+    }
+
+    /// Takes the object, and resets everyone else's hold on it there and then.
+    /// Otherwise two holds that complete in one tick could both win an action that takes no time.
+    fn claim(&mut self, id: ActorId, using: Use) {
+        let Some(object) = self.state.objects.get_mut(using.object) else { return };
+        object.user = Some(id);
+        for rival in self.holders_of(using.object) {
+            if rival != id
+                && let Some(tracked) =
+                    self.state.characters.get(rival).and_then(|rival| rival.tracking(using.object))
+            {
+                self.refuse_object(rival, using.object, Obstacle::InUse, tracked.sight);
+                self.end(rival, None);
+            }
+        }
+        self.wake_trackers(using.object);
+        self.start_work(id, using);
+    }
+
+    /// Gives the refusal of the object that the character came closest to using.
+    fn refuse_with_no_focus(&mut self, id: ActorId) {
+        let tracked = self.state.characters.get(id).map_or(&[][..], |character| &character.tracked);
+        let furthest = tracked
+            .iter()
+            .min_by(|a, b| b.obstacle.cmp(&a.obstacle).then(a.sight.turn.total_cmp(&b.sight.turn)));
+        if let Some(&tracked) = furthest
+            && let Some(pair) = self.state.pair(self.defs, id, tracked.view.object)
+            && let Some(obstacle) = pair.told(tracked.obstacle)
+        {
+            self.refuse_object(id, tracked.view.object, obstacle, tracked.sight);
+        } else {
+            self.refuse_press(id, Refusal::Distance, None, |_| "nothing is in reach".into());
+        }
+    }
+
+    fn refuse_as_unable(&mut self, id: ActorId) {
+        let Some(def) = self.state.characters.get(id).map(|character| character.def.clone()) else { return };
+        let Some(able_if) = &def.able_if else { return };
+        let why = |world: &World| able_if.why_not(world, &Frame::new(id, Time::ZERO));
+        self.refuse_press(id, Refusal::Busy, Some(able_if.location), why);
+    }
+
+    fn refuse_object(&mut self, id: ActorId, object: ActorId, obstacle: Obstacle, sight: Sight) {
+        let Some(pair) = self.state.pair(self.defs, id, object) else { return };
+        self.world.trace(id, |world| pair.explain(world, Verdict::Refused, obstacle, sight));
+        let (refusal, reason) = obstacle.refusal(pair.def);
+        self.refuse(id, Some(object), refusal, reason);
+    }
+
+    /// A refusal that is about the character, and no object.
+    fn refuse_press(
+        &mut self,
+        id: ActorId,
+        refusal: Refusal,
+        location: Option<Location>,
+        why: impl FnOnce(&World) -> String,
+    ) {
+        self.world.trace(id, |world| Trace {
+            location,
+            ..Trace::new(known!("interactor"), known!("press"), Verdict::Refused, why(world))
+        });
+        self.refuse(id, None, refusal, None);
+    }
+
+    fn refuse(&mut self, id: ActorId, object: Option<ActorId>, refusal: Refusal, reason: Option<Name>) {
+        if let Some(character) = self.state.characters.get_mut(id) {
+            character.refusal = Some((refusal, reason));
+            self.world.report(id, EffectKind::UseRefused { object, refusal, reason });
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Whether one character can see and use one object, and why not.
+
+use super::definition::{Condition, InteractorDef, ObjectDef, Point, Test, describe_state};
+use super::instance::{Object, Tracked};
+use super::sight::{Sight, place_of};
+use crate::base::{ActorId, Name, Queries, Refusal, Trace, Verdict, View, World, hidden, known};
+
+/// The first thing that stands between a character and a use. The greater it is, the further the character got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Obstacle {
+    Distance,
+    Facing,
+    Side,
+    Disabled,
+    /// This one of `visible_if`.
+    Hidden(usize),
+    /// This one of `usable_if`.
+    Locked(usize),
+    NoAction,
+    InUse,
+}
+
+impl Obstacle {
+    fn condition(self, def: &ObjectDef) -> Option<&Condition> {
+        match self {
+            Self::Hidden(index) => Some(&def.visible_if[index]),
+            Self::Locked(index) => Some(&def.usable_if[index]),
+            _ => None,
+        }
+    }
+
+    /// The refusal, and the `else` of its condition.
+    pub(super) fn refusal(self, def: &ObjectDef) -> (Refusal, Option<Name>) {
+        let refusal = match self {
+            Self::Distance => Refusal::Distance,
+            Self::Facing => Refusal::Facing,
+            Self::Side => Refusal::Side,
+            Self::Disabled => Refusal::Disabled,
+            Self::Hidden(_) | Self::Locked(_) => Refusal::Condition,
+            Self::NoAction => Refusal::NoActionForState,
+            Self::InUse => Refusal::InUse,
+        };
+        (refusal, self.condition(def).and_then(|condition| condition.reason))
+    }
+}
+
+/// One character and one object.
+#[derive(Clone, Copy)]
+pub(super) struct Pair<'a> {
+    pub(super) character: ActorId,
+    pub(super) interactor: &'a InteractorDef,
+    pub(super) id: ActorId,
+    pub(super) object: &'a Object,
+    pub(super) def: &'a ObjectDef,
+}
+
+/// The game's answers, and whether one has been used that could change with nothing to announce it.
+pub(super) struct Inquiry<'q> {
+    queries: &'q dyn Queries,
+    pub(super) is_restless: bool,
+}
+
+impl<'q> Inquiry<'q> {
+    pub(super) fn new(queries: &'q dyn Queries) -> Self {
+        Self { queries, is_restless: false }
+    }
+
+    pub(super) fn ask(&mut self) -> &dyn Queries {
+        self.is_restless = true;
+        self.queries
+    }
+}
+
+impl Pair<'_> {
+    pub(super) fn look(self, world: &mut World, inquiry: &mut Inquiry<'_>) -> Tracked {
+        let sight = self.sight(world, inquiry);
+        let side = self.side(sight);
+        let obstacle = self.obstacle(world, inquiry, sight, side);
+        let refusal = self.told(obstacle).map(|obstacle| obstacle.refusal(self.def));
+        let view = View {
+            object: self.id,
+            kind: self.def.view.or(self.interactor.view).unwrap_or(known!("default")),
+            side: side.map(|side| side as u16),
+            visible: obstacle.is_none_or(|obstacle| obstacle >= Obstacle::Locked(0)),
+            refusal: refusal.map(|(refusal, _)| refusal),
+            reason: refusal.and_then(|(_, reason)| reason),
+        };
+        Tracked { view, sight, obstacle }
+    }
+
+    /// What the character is told. Another's claim comes before any other reason.
+    pub(super) fn told(self, obstacle: Option<Obstacle>) -> Option<Obstacle> {
+        if self.is_claimed_by_another() { Some(Obstacle::InUse) } else { obstacle }
+    }
+
+    fn is_claimed_by_another(self) -> bool {
+        self.object.user.is_some_and(|user| user != self.character)
+    }
+
+    fn angle(self) -> f64 {
+        self.def.angle.unwrap_or(self.interactor.angle)
+    }
+
+    pub(super) fn sight(self, world: &World, inquiry: &mut Inquiry<'_>) -> Sight {
+        let place = place_of(world, self.id);
+        let point = match self.def.point {
+            Point::Origin => place.at,
+            Point::Offset(offset) => place.locate(offset),
+            Point::Socket(name) => {
+                inquiry.ask().socket(name, self.id).filter(|point| point.is_finite()).unwrap_or(place.at)
+            }
+        };
+        Sight::new(place_of(world, self.character), place, point)
+    }
+
+    /// Of the sides that contain the character, the first with an action for the state, or else the first.
+    fn side(self, sight: Sight) -> Option<usize> {
+        let mut around = self.def.sides.iter().enumerate().filter(|(_, side)| sight.stands_in(side.sector));
+        let with_action = around.clone().find(|(_, side)| side.action_for(self.object.state).is_some());
+        with_action.or_else(|| around.next()).map(|(index, _)| index)
+    }
+
+    fn obstacle(
+        self,
+        world: &mut World,
+        inquiry: &mut Inquiry<'_>,
+        sight: Sight,
+        side: Option<usize>,
+    ) -> Option<Obstacle> {
+        if !sight.reaches(self.def.reach) {
+            return Some(Obstacle::Distance);
+        }
+        if !sight.faces(self.angle()) {
+            return Some(Obstacle::Facing);
+        }
+        let Some(side) = side else { return Some(Obstacle::Side) };
+        if world.get_as(self.id, hidden::object_enabled()) == Some(false) {
+            return Some(Obstacle::Disabled);
+        }
+        let mut failing =
+            |conditions: &[Condition]| conditions.iter().position(|c| !self.holds(world, inquiry, c));
+        (failing(&self.def.visible_if).map(Obstacle::Hidden))
+            .or_else(|| failing(&self.def.usable_if).map(Obstacle::Locked))
+            .or_else(|| {
+                self.def.sides[side].action_for(self.object.state).is_none().then_some(Obstacle::NoAction)
+            })
+            .or_else(|| self.is_claimed_by_another().then_some(Obstacle::InUse))
+    }
+
+    fn holds(self, world: &mut World, inquiry: &mut Inquiry<'_>, condition: &Condition) -> bool {
+        match &condition.test {
+            Test::Ask(name) => inquiry.ask().condition(*name, self.id, self.character),
+            Test::Expression(expr) => {
+                inquiry.is_restless |= expr.is_restless;
+                expr.holds(world, &self.object.frame(self.id, self.character))
+            }
+        }
+    }
+
+    /// A decision about the object, placed at the start of its file.
+    pub(super) fn trace(self, world: &World, verdict: Verdict, reason: impl Into<String>) -> Trace {
+        let subject = world.actor(self.id).name.unwrap_or(self.def.name);
+        Trace::new(self.def.name, subject, verdict, reason).at(self.def.location)
+    }
+
+    pub(super) fn explain(self, world: &World, verdict: Verdict, obstacle: Obstacle, sight: Sight) -> Trace {
+        let reason = match obstacle {
+            Obstacle::Distance if sight.reaches(self.def.reach) => "no trigger overlaps it".into(),
+            Obstacle::Distance => {
+                format!("it is {:.2} m away, and its reach is {} m", sight.distance, self.def.reach)
+            }
+            Obstacle::Facing => {
+                format!(
+                    "it is {:.1}° from straight ahead, and the limit is {}°",
+                    sight.turn,
+                    self.angle() / 2.0
+                )
+            }
+            Obstacle::Side => {
+                format!("the character stands at {:.1}°, outside the arc", sight.bearing.unwrap_or(0.0))
+            }
+            Obstacle::Disabled => "it is not enabled".into(),
+            Obstacle::Hidden(index) => self.why_not(world, &self.def.visible_if[index]),
+            Obstacle::Locked(index) => self.why_not(world, &self.def.usable_if[index]),
+            Obstacle::NoAction => {
+                format!("this side has no action for {}", describe_state(self.object.state))
+            }
+            Obstacle::InUse => format!("{} is using it", world.show(self.object.user.into())),
+        };
+        let location = match obstacle {
+            Obstacle::NoAction => self.side(sight).map(|side| self.def.sides[side].location),
+            _ => obstacle.condition(self.def).map(|condition| condition.location),
+        };
+        self.trace(world, verdict, reason).at(location.unwrap_or(self.def.location))
+    }
+
+    fn why_not(self, world: &World, condition: &Condition) -> String {
+        match &condition.test {
+            Test::Expression(expr) => expr.why_not(world, &self.object.frame(self.id, self.character)),
+            Test::Ask(name) => format!("the game says that `{name}` does not hold"),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Places, characters and objects.
+
+use std::sync::Arc;
+
+use super::Runtime;
+use crate::base::{
+    AbortCause, ActorId, Error, Name, Place, Queries, Refusal, System, UsePhase, View, World, hidden, known,
+};
+use crate::interaction::{Character, InteractorDef, Object, Scene};
+
+/// Interaction.
+impl Runtime {
+    /// Says where an actor stands and which way it faces. Views follow on the next tick or press.
+    /// Giving the same place again wakes nothing.
+    pub fn set_place(&mut self, id: ActorId, place: Place) -> Result<(), Error> {
+        self.world.check(id)?;
+        if !place.at.is_finite() {
+            return Err(Error::NotFinite(known!("at")));
+        }
+        if !place.heading.is_finite() {
+            return Err(Error::NotFinite(known!("heading")));
+        }
+        self.scene().set_place(id, place);
+        Ok(())
+    }
+
+    /// Where an actor stands, if it has been given a place.
+    pub fn place(&self, id: ActorId) -> Result<Option<Place>, Error> {
+        self.world.check(id)?;
+        Ok(self.world.actor(id).place)
+    }
+
+    /// Presses a character's use button. Its views are brought up to date, and a use of its focus starts at once.
+    /// If none does, [`InteractorView::refusal`] says why.
+    pub fn press(&mut self, id: ActorId, queries: &dyn Queries) -> Result<(), Error> {
+        self.with_character(id, |scene| scene.press(id, queries))
+    }
+
+    /// Lets go of the button. That resets a hold, and aborts the use of an object with `cancel: on_release`.
+    pub fn release(&mut self, id: ActorId) -> Result<(), Error> {
+        self.with_character(id, |scene| scene.release(id))
+    }
+
+    /// Ends a character's use, if it has one, whatever the object's `cancel` says. Nothing is committed.
+    pub fn abort_use(&mut self, id: ActorId, cause: AbortCause) -> Result<(), Error> {
+        self.with_character(id, |scene| scene.abort(id, cause))
+    }
+
+    /// Says whether this machine controls a character, which it does at first.
+    /// Losing control aborts the character's use, and takes away its views and its focus.
+    pub fn set_controlled(&mut self, id: ActorId, is_controlled: bool) -> Result<(), Error> {
+        self.with_character(id, |scene| scene.set_controlled(id, is_controlled))
+    }
+
+    /// Says that one of a character's triggers has begun to overlap an object.
+    /// The object is tracked until each such call has had its [`end_overlap`](Self::end_overlap).
+    pub fn begin_overlap(&mut self, character: ActorId, object: ActorId) -> Result<(), Error> {
+        self.object(object)?;
+        self.with_character(character, |scene| scene.begin_overlap(character, object))
+    }
+
+    /// Says that one of a character's triggers no longer overlaps an object.
+    /// An overlap that never began is ignored, as is one whose object has despawned.
+    pub fn end_overlap(&mut self, character: ActorId, object: ActorId) -> Result<(), Error> {
+        self.with_character(character, |scene| scene.end_overlap(character, object))
+    }
+
+    /// Reads what a character sees and is using.
+    pub fn interactor(&self, id: ActorId) -> Result<InteractorView<'_>, Error> {
+        self.world.check(id)?;
+        let character = self.interaction.characters.get(id).ok_or(Error::Lacks("interactor"))?;
+        Ok(InteractorView { id, character, world: &self.world })
+    }
+
+    /// Reads an object. To change it, [`set`](Self::set) its `object.state` or `object.enabled`.
+    pub fn object(&self, id: ActorId) -> Result<ObjectView<'_>, Error> {
+        self.world.check(id)?;
+        let object = self.interaction.objects.get(id).ok_or(Error::Lacks("object"))?;
+        Ok(ObjectView { object, is_enabled: self.world.get_as(id, hidden::object_enabled()) == Some(true) })
+    }
+
+    fn with_character(&mut self, id: ActorId, call: impl FnOnce(&mut Scene<'_>)) -> Result<(), Error> {
+        self.interactor(id)?;
+        call(&mut self.scene());
+        self.apply_outbox();
+        Ok(())
+    }
+
+    fn scene(&mut self) -> Scene<'_> {
+        Scene { defs: &self.library.objects, world: &mut self.world, state: &mut self.interaction }
+    }
+
+    pub(super) fn attach_object(&mut self, id: ActorId, index: u32) {
+        self.scene().add_object(id, index);
+    }
+
+    pub(super) fn attach_interactor(&mut self, id: ActorId, def: &Arc<InteractorDef>) {
+        self.scene().add_character(id, def);
+    }
+
+    pub(super) fn detach_interaction(&mut self, id: ActorId) {
+        self.scene().remove(id);
+    }
+
+    pub(super) fn notice_change(&mut self, id: ActorId) {
+        self.scene().notice_change(id);
+    }
+
+    pub(super) fn tick_interaction(&mut self, queries: &dyn Queries) {
+        let Self { library, world, interaction, .. } = self;
+        world.for_each_awake(System::Interaction, |world, id| {
+            Scene { defs: &library.objects, world, state: interaction }.step(id, queries);
+        });
+    }
+}
+
+/// A character, from [`Runtime::interactor`].
+#[derive(Clone, Copy)]
+pub struct InteractorView<'r> {
+    id: ActorId,
+    character: &'r Character,
+    world: &'r World,
+}
+
+impl<'r> InteractorView<'r> {
+    /// What a press would use. It goes on changing during a use.
+    pub fn focus(self) -> Option<ActorId> {
+        self.character.focus
+    }
+
+    /// How far its use has got.
+    pub fn phase(self) -> UsePhase {
+        self.character.phase()
+    }
+
+    /// The object that it is using, which was its focus at the press.
+    pub fn target(self) -> Option<ActorId> {
+        self.character.target()
+    }
+
+    /// From 0 to 1 during a hold. It is 1 for the rest of the use, and 0 when there is none.
+    pub fn hold_progress(self) -> f32 {
+        self.character.hold_progress(self.world, self.id)
+    }
+
+    /// Why the last press, or its hold, came to nothing. The next press clears it.
+    pub fn refusal(self) -> Option<Refusal> {
+        self.character.refusal.map(|(refusal, _)| refusal)
+    }
+
+    /// The `else` of the condition behind that refusal.
+    pub fn reason(self) -> Option<Name> {
+        self.character.refusal?.1
+    }
+
+    /// Its view of each object that it tracks, in order of id.
+    pub fn views(self) -> impl Iterator<Item = View> + 'r {
+        self.character.views()
+    }
+
+    /// Whether this machine controls it.
+    pub fn is_controlled(self) -> bool {
+        self.character.is_controlled
+    }
+}
+
+impl std::fmt::Debug for InteractorView<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.character.fmt(f)
+    }
+}
+
+/// An object, from [`Runtime::object`].
+#[derive(Clone, Copy, Debug)]
+pub struct ObjectView<'r> {
+    object: &'r Object,
+    is_enabled: bool,
+}
+
+impl ObjectView<'_> {
+    /// Its state, unless that is empty.
+    pub fn state(self) -> Option<Name> {
+        self.object.state
+    }
+
+    /// The character that has claimed it. One that is still holding the button has not.
+    pub fn user(self) -> Option<ActorId> {
+        self.object.user
+    }
+
+    /// Its `enabled` flag.
+    pub fn is_enabled(self) -> bool {
+        self.is_enabled
+    }
+}
