@@ -114,7 +114,6 @@ impl ChartBuilder {
 
     /// The chart as the text of a `.chart.yaml` file.
     pub fn to_yaml(&self) -> String {
-        let block = |entries: &[(String, Yaml)]| entries.iter().cloned().collect::<Entries>().block_if_any();
         let settings = Entries::default()
             .with("pace", self.settles.then(|| Yaml::text("settle")))
             .with("queue_limit", self.queue_limit.map(Yaml::text))
@@ -122,8 +121,8 @@ impl ChartBuilder {
         let paragraphs = [
             self.comments.iter().map(|line| format!("{}\n", format!("# {line}").trim_end())).collect(),
             settings.document(),
-            Entries::default().with("vars", block(&self.vars)).document(),
-            Entries::default().with("events", block(&self.events)).document(),
+            Entries::default().with("vars", Entries::from(&*self.vars).block_if_any()).document(),
+            Entries::default().with("events", Entries::from(&*self.events).block_if_any()).document(),
             self.body.write(Entries::default()).document(),
         ];
         paragraphs.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")

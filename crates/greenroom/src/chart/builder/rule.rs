@@ -82,11 +82,10 @@ impl RuleBuilder {
 
     fn write_via(&self) -> Option<Yaml> {
         let via = self.via.as_ref().map(Yaml::text);
-        if self.via_arguments.is_empty() {
-            return via;
+        match Entries::from(&*self.via_arguments).inline_if_any() {
+            Some(arguments) => Some(Entries::default().with("task", via).with("with", arguments).inline()),
+            None => via,
         }
-        let arguments: Entries = self.via_arguments.iter().cloned().collect();
-        Some(Entries::default().with("task", via).with("with", arguments.inline()).inline())
     }
 
     /// As an `initial` or a `default`, where a list means several targets.

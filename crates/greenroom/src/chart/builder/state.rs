@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::yaml::{Entries, Yaml};
 use super::{ActionBuilder, RuleBuilder, duration};
-use crate::base::Time;
+use crate::base::{Time, Type};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Body {
@@ -162,6 +162,7 @@ pub struct StateBuilder {
     default: Option<RuleBuilder>,
     task: Option<String>,
     arguments: Vec<(String, Yaml)>,
+    results: Vec<(String, Yaml)>,
     done: Vec<RuleBuilder>,
     failed: Vec<RuleBuilder>,
     body: Body,
@@ -177,6 +178,7 @@ impl StateBuilder {
             default: None,
             task: None,
             arguments: Vec::new(),
+            results: Vec::new(),
             done: Vec::new(),
             failed: Vec::new(),
             body: Body::default(),
@@ -214,6 +216,12 @@ impl StateBuilder {
         self
     }
 
+    /// Declares a field of the task's result, which its rules read as `event.FIELD`.
+    pub fn result(mut self, field: impl Into<String>, ty: Type) -> Self {
+        self.results.push((field.into(), Yaml::text(ty)));
+        self
+    }
+
     /// Adds a rule for when the task finishes, or the states inside reach a final state.
     pub fn done(mut self, rule: impl Into<RuleBuilder>) -> Self {
         self.done.push(rule.into());
@@ -229,7 +237,6 @@ impl StateBuilder {
     body_methods!();
 
     fn write(&self) -> Yaml {
-        let arguments: Entries = self.arguments.iter().cloned().collect();
         let kind = Entries::default()
             .with("final", self.is_final.then(|| Yaml::text(true)))
             .with("history", self.history.map(Yaml::text))
@@ -237,7 +244,8 @@ impl StateBuilder {
         let keys_of_kind = kind.len();
         let own = kind
             .with("task", self.task.as_ref().map(Yaml::text))
-            .with("with", (!self.arguments.is_empty()).then(|| arguments.inline()))
+            .with("with", Entries::from(&*self.arguments).inline_if_any())
+            .with("results", Entries::from(&*self.results).inline_if_any())
             .with("done", RuleBuilder::write_all(&self.done))
             .with("failed", RuleBuilder::write_all(&self.failed));
         let all = self.body.write(own);

@@ -29,6 +29,12 @@ impl FromIterator<(String, Yaml)> for Entries {
     }
 }
 
+impl From<&[(String, Yaml)]> for Entries {
+    fn from(entries: &[(String, Yaml)]) -> Self {
+        Self(entries.to_vec())
+    }
+}
+
 impl Entries {
     /// Adds an entry, if there is a value.
     pub(super) fn with(mut self, key: &str, value: impl Into<Option<Yaml>>) -> Self {
@@ -46,6 +52,10 @@ impl Entries {
 
     pub(super) fn block(self) -> Yaml {
         Yaml::Map(Layout::Block, self)
+    }
+
+    pub(super) fn inline_if_any(self) -> Option<Yaml> {
+        (!self.0.is_empty()).then(|| self.inline())
     }
 
     pub(super) fn block_if_any(self) -> Option<Yaml> {
