@@ -91,6 +91,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// A place from a point in metres and a heading in degrees.
+    pub fn new(at: impl Into<Vec3>, heading: f32) -> Self {
+        Self { at: at.into(), heading }
+    }
+
     /// The turn from this heading to `point`, seen from above: −180 to 180 degrees, positive to the right.
     /// `None` when the point is straight above or below.
     pub(crate) fn bearing_to(self, point: Vec3) -> Option<f64> {

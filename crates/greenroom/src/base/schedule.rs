@@ -24,6 +24,7 @@ pub(crate) struct Watchers(u8);
 
 impl Watchers {
     pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ALL: Self = Self(u8::MAX);
     /// Not a system: a change is acted on as soon as the present phase or host call ends.
     pub(crate) const URGENT: Self = Self(1 << SYSTEMS.len());
 

@@ -197,7 +197,14 @@ impl Line<'_> {
 
     fn note_event(&mut self, name: &Word<'_>, values: &Values, is_raised: bool) {
         let event = self.mention(name.text, name.range.clone());
-        self.context.uses.events.push(Sent { event, fields: values.types.clone(), is_raised });
+        let nones = values
+            .arguments
+            .0
+            .iter()
+            .filter(|(_, expr)| &*expr.text == "none")
+            .map(|&(field, _)| field)
+            .collect();
+        self.context.uses.events.push(Sent { event, fields: values.types.clone(), nones, is_raised });
     }
 
     fn send(

@@ -84,7 +84,8 @@ pub(crate) fn read_declaration(reader: &mut Reader, key: &Node, node: &Node) -> 
     let value = value_node.map(|node| read_value(reader, node));
     let start = match (ty, value) {
         (None, None) => {
-            return reader.expected("a `type` or a `value`", &Node { span: node.span, kind: NodeKind::Empty });
+            return reader
+                .expected("a `type` or a `value`", &Node { span: node.span, kind: NodeKind::Empty });
         }
         (None, Some(value)) => value?,
         (Some(ty), None) => ty?.default_value(),

@@ -17,9 +17,14 @@ pub(crate) struct Frame<'e> {
     pub(crate) event: Option<(&'e Fields, Time)>,
 }
 
-impl Frame<'_> {
+impl<'e> Frame<'e> {
     /// For an expression whose scope offers nothing of an actor's.
     pub(crate) const DETACHED: Self = Self::new(ActorId::NOBODY, Time::ZERO);
+
+    /// The same, for one that reads the fields of an event.
+    pub(crate) fn detached_with(fields: &'e Fields) -> Self {
+        Self { event: Some((fields, Time::ZERO)), ..Self::DETACHED }
+    }
 
     pub(crate) const fn new(actor: ActorId, entered_at: Time) -> Self {
         Self { actor, user: None, entered_at, event: None }

@@ -9,6 +9,8 @@ use crate::source::Mention;
 pub(crate) struct Sent {
     pub(crate) event: Mention,
     pub(crate) fields: Vec<(Mention, Type)>,
+    /// The fields that are given as `none`, which suits a name or an actor.
+    pub(crate) nones: Vec<Name>,
     /// A raised event goes only to the chart that raises it.
     pub(crate) is_raised: bool,
 }

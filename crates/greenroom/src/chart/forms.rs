@@ -1,0 +1,100 @@
+//! The keys of a chart file.
+
+use super::definition::{Depth, Pace};
+use crate::base::{Type, Words};
+use crate::expr::{ACTIONS, VARS, WITH, WORK};
+use crate::source::{Form, Key, Shape};
+
+pub(super) static RULE: Form = Form {
+    name: "a rule",
+    keys: &[
+        Key::new("if", Shape::Text, "A condition. Without one, the rule is always enabled."),
+        Key::new("to", Shape::NAMES, "The state to go to, or one in each of several regions."),
+        Key::new("do", ACTIONS, "Runs after the exit actions and before the entry actions."),
+        Key::new("via", WORK, "A duration or a task that the transition takes."),
+        Key::new("internal", Shape::Bool, "Go to a state inside this one without leaving this one."),
+    ],
+};
+
+pub(super) static ENTRY: Form = Form {
+    name: "a first state",
+    keys: &[
+        Key::new("to", Shape::NAMES, "The state to start in."),
+        Key::new("do", ACTIONS, "Runs before that state's entry actions."),
+    ],
+};
+
+static ONE_RULE: Shape = Shape::Either(&[Shape::Text, Shape::Form(&RULE)]);
+static RULES: Shape = Shape::OneOrMany(&ONE_RULE);
+static RULES_BY_KEY: Shape = Shape::Map(&RULES);
+static START: Shape = Shape::Either(&[Shape::NAMES, Shape::Form(&ENTRY)]);
+static ONE_STATE: Shape = Shape::Form(&STATE);
+static FIELDS: Shape = Shape::Map(&Shape::Words(Type::WORDS));
+
+const STATES: &str =
+    "The states inside, by name. The first is where it starts, unless `initial` says otherwise.";
+const INITIAL: Key = Key::new("initial", START, "The state to start in.");
+const PARALLEL: Key = Key::new("parallel", Shape::Bool, "All the states inside are active at once.");
+const ON: Key = Key::new("on", Shape::OneOrMany(&RULES_BY_KEY), "Rules by event, tried in order.");
+const ALWAYS: Key = Key::new("always", RULES, "Rules that need no event.");
+const AFTER: Key = Key::new("after", RULES_BY_KEY, "Rules by the time spent in the state.");
+const DEFER: Key = Key::new("defer", Shape::NAMES, "Events that wait until after the next transition.");
+const ENTER: Key = Key::new("enter", ACTIONS, "Runs on entry.");
+const EXIT: Key = Key::new("exit", ACTIONS, "Runs on exit.");
+const TICK: Key = Key::new("tick", ACTIONS, "Runs each tick, which keeps the actor awake.");
+const MACHINES: Key = Key::new("machines", Shape::NAMES, "Charts that run as sub-machines meanwhile.");
+
+pub(super) static STATE: Form = Form {
+    name: "a state",
+    keys: &[
+        Key::new("states", Shape::Map(&ONE_STATE), STATES),
+        INITIAL,
+        PARALLEL,
+        ON,
+        ALWAYS,
+        AFTER,
+        DEFER,
+        ENTER,
+        EXIT,
+        TICK,
+        MACHINES,
+        Key::new("task", WORK, "A task that starts on entry and is cancelled on exit, or a duration."),
+        WITH,
+        Key::new("results", FIELDS, "The types of the task's results, which `done` reads as `event.FIELD`."),
+        Key::new("done", RULES, "Rules for when its task, its sub-machines or its states finish."),
+        Key::new("failed", RULES, "Rules for when its task fails."),
+        Key::new("final", Shape::Bool, "Entering it finishes its parent."),
+        Key::new(
+            "history",
+            Shape::Words(Depth::WORDS),
+            "Stands for where its parent was when it was last left.",
+        ),
+        Key::new("default", START, "Where a history state leads while it remembers nothing."),
+    ],
+};
+
+pub(crate) static FORM: Form = Form {
+    name: "a chart",
+    keys: &[
+        VARS,
+        Key::new("events", Shape::Map(&FIELDS), "The type of each field of each event's payload."),
+        Key::new(
+            "pace",
+            Shape::Words(Pace::WORDS),
+            "One transition a tick, or as many as it takes to settle.",
+        ),
+        Key::new("queue_limit", Shape::Whole, "How many events may wait. By default 256."),
+        Key::new("step_limit", Shape::Whole, "How many steps settling may take. By default 10000."),
+        Key::new("states", Shape::Map(&ONE_STATE), STATES),
+        INITIAL,
+        PARALLEL,
+        ON,
+        ALWAYS,
+        AFTER,
+        DEFER,
+        ENTER,
+        EXIT,
+        TICK,
+        MACHINES,
+    ],
+};

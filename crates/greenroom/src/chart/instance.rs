@@ -1,0 +1,192 @@
+//! A running chart, as plain data.
+
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
+
+use super::definition::{Chart, ROOT, RuleId, StateId};
+use crate::base::{ActorId, Catalog, Fields, Name, Time, Trace, Verdict, Work, World};
+use crate::expr::Frame;
+
+#[derive(Clone, Debug)]
+pub(super) struct Machine {
+    pub(super) chart: u32,
+    pub(super) status: Status,
+    pub(super) slots: Box<[Slot]>,
+    pub(super) queue: VecDeque<Pending>,
+    /// What most machines never need, so that those stay small.
+    pub(super) extra: Option<Box<Extra>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Running,
+    /// Waiting out a `via`.
+    Between,
+    /// In a top-level final state.
+    Finished,
+    /// It never settled, or it is being stopped.
+    Halted,
+}
+
+/// One active state.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slot {
+    pub(super) state: u32,
+    /// How many of its timeouts have had their turn.
+    pub(super) spent: u32,
+    pub(super) entered_at: Time,
+}
+
+impl Slot {
+    pub(super) const VACANT: Self = Self { state: u32::MAX, spent: 0, entered_at: Time::ZERO };
+
+    #[inline]
+    pub(super) fn state(self) -> Option<StateId> {
+        (self.state != Self::VACANT.state).then_some(self.state as StateId)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Extra {
+    /// Raised and done events, which go before the queue.
+    pub(super) raised: VecDeque<Pending>,
+    /// Oldest first.
+    pub(super) deferred: Vec<Pending>,
+    /// What history states remember: copies of slots.
+    pub(super) memory: Vec<Slot>,
+    pub(super) tasks: Vec<(StateId, Work)>,
+    /// In the order they started.
+    pub(super) children: Vec<Child>,
+    /// Stopped sub-machines, kept so that starting one again allocates nothing.
+    pub(super) spare: Vec<Machine>,
+    pub(super) passage: Passage,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Child {
+    pub(super) owner: StateId,
+    pub(super) machine: Machine,
+    /// Whether the owner has been told that its sub-machines have finished.
+    pub(super) is_reported: bool,
+}
+
+pub(super) type Selected = SmallVec<[RuleId; 8]>;
+
+/// Transitions that have left their states, and have yet to enter their targets.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Passage {
+    pub(super) rules: Selected,
+    /// Durations here are on the wall clock, which runs while the actor is paused.
+    pub(super) waits: SmallVec<[Work; 1]>,
+    pub(super) cause: Option<Pending>,
+}
+
+/// An event that waits its turn.
+#[derive(Clone, Debug)]
+pub(super) struct Pending {
+    pub(super) name: Name,
+    pub(super) fields: Fields,
+    pub(super) sent_at: Time,
+    /// The last moment at which it is live.
+    pub(super) expires_at: Time,
+    pub(super) origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    Sent {
+        handlers: bool,
+    },
+    /// This state reached a final state. Any state may have a rule for it.
+    Completed(u32),
+    /// This state's task or sub-machines ended. Only its own `done` or `failed` applies.
+    Result {
+        state: u32,
+        failed: bool,
+    },
+}
+
+impl Pending {
+    pub(super) fn new(name: Name, fields: Fields, now: Time, origin: Origin) -> Self {
+        Self { name, fields, sent_at: now, expires_at: Time::MAX, origin }
+    }
+}
+
+impl Machine {
+    pub(super) fn new(chart: u32, charts: &Catalog<Chart>) -> Self {
+        let slots = vec![Slot::VACANT; charts[chart].states[ROOT].inner_slots.end].into();
+        Self { chart, status: Status::Running, slots, queue: VecDeque::new(), extra: None }
+    }
+
+    /// A stopped machine, made as good as new.
+    pub(super) fn renewed(mut self) -> Self {
+        self.extra.iter_mut().for_each(|extra| extra.memory.clear());
+        Self { status: Status::Running, ..self }
+    }
+
+    pub(super) fn extra(&mut self) -> &mut Extra {
+        self.extra.get_or_insert_default()
+    }
+
+    /// In file order, starting with the root.
+    pub(super) fn active(&self) -> impl DoubleEndedIterator<Item = StateId> {
+        self.slots.iter().filter_map(|slot| slot.state())
+    }
+
+    pub(super) fn is_active(&self, chart: &Chart, state: StateId) -> bool {
+        self.slots.get(chart.states[state].slot).is_some_and(|slot| slot.state() == Some(state))
+    }
+
+    pub(super) fn children(&self) -> &[Child] {
+        self.extra.as_ref().map_or(&[], |extra| &extra.children)
+    }
+}
+
+/// A machine together with all that it needs in order to run.
+pub(super) struct Run<'a> {
+    pub(super) machine: &'a mut Machine,
+    pub(super) chart: &'a Chart,
+    pub(super) charts: &'a Catalog<Chart>,
+    pub(super) world: &'a mut World,
+    pub(super) actor: ActorId,
+    /// On the actor's clock.
+    pub(super) now: Time,
+}
+
+impl<'a> Run<'a> {
+    #[inline]
+    pub(super) fn new(
+        machine: &'a mut Machine,
+        charts: &'a Catalog<Chart>,
+        world: &'a mut World,
+        actor: ActorId,
+    ) -> Self {
+        Self { chart: &charts[machine.chart], machine, charts, now: world.now(actor), world, actor }
+    }
+
+    /// Runs `visit` on each sub-machine, with the state that owns it.
+    #[inline]
+    pub(super) fn for_each_child(&mut self, mut visit: impl FnMut(StateId, &mut Run<'_>)) {
+        let Some(extra) = &mut self.machine.extra else { return };
+        for child in &mut extra.children {
+            visit(child.owner, &mut Run::new(&mut child.machine, self.charts, self.world, self.actor));
+        }
+    }
+
+    /// Where the expressions of a state run. The slot keeps its time for a while after the state is left.
+    #[inline]
+    pub(super) fn frame<'e>(&self, state: StateId, cause: Option<&'e Pending>) -> Frame<'e> {
+        let entered_at = self.machine.slots[self.chart.states[state].slot].entered_at;
+        Frame {
+            event: cause.map(|event| (&event.fields, event.sent_at)),
+            ..Frame::new(self.actor, entered_at)
+        }
+    }
+
+    #[inline]
+    pub(super) fn trace(&mut self, event: Name, verdict: Verdict, reason: impl FnOnce() -> String) {
+        let chart = self.chart;
+        self.world.trace(self.actor, |_| Trace::new(chart.name, event, verdict, reason()));
+    }
+}

@@ -1,0 +1,249 @@
+//! All the machines of one actor, and the events that it has sent with a delay.
+
+use smallvec::SmallVec;
+
+use super::Chart;
+use super::definition::ROOT;
+use super::instance::{Machine, Run, Status};
+use crate::base::{
+    ActorId, Catalog, Command, Delivery, Error, Event, Name, Scope, System, Time, Trace, Verdict, World,
+};
+
+const MAX_DELAYED: usize = 4096;
+
+/// A state that a machine is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ActiveState {
+    /// The machine's chart.
+    pub chart: Name,
+    /// The state's own name.
+    pub state: Name,
+    /// Its dotted path in the chart.
+    pub path: Name,
+    /// Whether it has no states inside it.
+    pub is_leaf: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Delayed {
+    due: Time,
+    id: Option<Name>,
+    delivery: Delivery,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Machines {
+    /// The top-level machines, in the order they started.
+    running: SmallVec<[Machine; 1]>,
+    /// Latest first.
+    delayed: Vec<Delayed>,
+}
+
+impl Machines {
+    /// The actor must have the chart's variables.
+    pub(crate) fn start(
+        &mut self,
+        charts: &Catalog<Chart>,
+        world: &mut World,
+        actor: ActorId,
+        chart: u32,
+    ) -> Result<(), Error> {
+        if self.running.iter().any(|machine| machine.chart == chart) {
+            return Err(Error::AlreadyRunning(charts[chart].name));
+        }
+        world.enlist(actor, System::Chart);
+        let mut machine = Machine::new(chart, charts);
+        Run::new(&mut machine, charts, world, actor).start();
+        self.running.push(machine);
+        Ok(())
+    }
+
+    /// Says whether the chart was running.
+    pub(crate) fn stop(
+        &mut self,
+        charts: &Catalog<Chart>,
+        world: &mut World,
+        actor: ActorId,
+        chart: u32,
+    ) -> bool {
+        let Some(position) = self.running.iter().position(|machine| machine.chart == chart) else {
+            return false;
+        };
+        Run::new(&mut self.running.remove(position), charts, world, actor).stop();
+        true
+    }
+
+    pub(crate) fn stop_all(&mut self, charts: &Catalog<Chart>, world: &mut World, actor: ActorId) {
+        while let Some(mut machine) = self.running.pop() {
+            Run::new(&mut machine, charts, world, actor).stop();
+        }
+        self.forget_delayed(world, actor, "its sender is gone", |_| true);
+    }
+
+    pub(crate) fn has_finished(&self, chart: u32) -> bool {
+        self.running.iter().any(|machine| machine.chart == chart && machine.status == Status::Finished)
+    }
+
+    #[inline]
+    pub(crate) fn tick(&mut self, charts: &Catalog<Chart>, world: &mut World, actor: ActorId) {
+        if world.is_paused(actor) {
+            return self
+                .running
+                .iter_mut()
+                .for_each(|machine| Run::new(machine, charts, world, actor).tick_paused());
+        }
+        if !self.delayed.is_empty() {
+            self.post_delayed(charts, world, actor);
+        }
+        for machine in &mut self.running {
+            Run::new(machine, charts, world, actor).tick();
+        }
+    }
+
+    /// Queues the results that the host has given for tasks.
+    pub(crate) fn take_results(&mut self, charts: &Catalog<Chart>, world: &mut World, actor: ActorId) {
+        self.running.iter_mut().for_each(|machine| Run::new(machine, charts, world, actor).take_results());
+    }
+
+    /// Says whether any machine received the event.
+    #[inline]
+    pub(crate) fn send(
+        &mut self,
+        charts: &Catalog<Chart>,
+        world: &mut World,
+        actor: ActorId,
+        event: &Event,
+    ) -> bool {
+        if let Some(state) = event.state.filter(|&state| !self.is_in(charts, state)) {
+            let reason = || format!("it is addressed to `{state}`, which is not active");
+            world.trace(actor, |_| Trace::new(state, event.name, Verdict::Refused, reason()));
+            return false;
+        }
+        let mut received = false;
+        for machine in &mut self.running {
+            let mut run = Run::new(machine, charts, world, actor);
+            received |= match (event.scope, event.state) {
+                (Scope::State, Some(state)) => run.send_to_machines_of(state, event),
+                _ => run.receive(event),
+            };
+        }
+        if received {
+            world.wake(actor, System::Chart);
+        }
+        received
+    }
+
+    /// Every machine, each before its sub-machines.
+    fn visit<'m>(&'m self, mut visit: impl FnMut(&'m Machine)) {
+        fn descend<'m>(machine: &'m Machine, visit: &mut impl FnMut(&'m Machine)) {
+            visit(machine);
+            machine.children().iter().for_each(|child| descend(&child.machine, visit));
+        }
+        self.running.iter().for_each(|machine| descend(machine, &mut visit));
+    }
+
+    pub(crate) fn is_in(&self, charts: &Catalog<Chart>, state: Name) -> bool {
+        let mut found = false;
+        self.visit(|machine| {
+            let chart = &charts[machine.chart];
+            found |= chart.states_named(state).iter().any(|&id| machine.is_active(chart, id));
+        });
+        found
+    }
+
+    pub(crate) fn active_states(&self, charts: &Catalog<Chart>) -> Vec<ActiveState> {
+        let mut active = Vec::new();
+        self.visit(|machine| {
+            let chart = &charts[machine.chart];
+            active.extend(machine.active().filter(|&id| id != ROOT).map(|id| &chart.states[id]).map(
+                |state| ActiveState {
+                    chart: chart.name,
+                    state: state.name,
+                    path: state.path,
+                    is_leaf: state.children.is_empty(),
+                },
+            ));
+        });
+        active
+    }
+
+    /// The charts of the top-level machines.
+    pub(crate) fn charts(&self) -> impl Iterator<Item = u32> {
+        self.running.iter().map(|machine| machine.chart)
+    }
+}
+
+/// Delayed events.
+impl Machines {
+    pub(crate) fn send_later(
+        &mut self,
+        world: &mut World,
+        actor: ActorId,
+        due: Time,
+        id: Option<Name>,
+        delivery: Delivery,
+    ) {
+        if self.delayed.len() == MAX_DELAYED {
+            let message = format!(
+                "`{}` is refused: the actor has {MAX_DELAYED} delayed events already",
+                delivery.event.name
+            );
+            return world.warn(actor, delivery.location, message);
+        }
+        self.delayed
+            .insert(self.delayed.partition_point(|later| later.due > due), Delayed { due, id, delivery });
+        world.enlist(actor, System::Chart);
+    }
+
+    pub(crate) fn cancel(&mut self, world: &mut World, actor: ActorId, id: Name) {
+        self.forget_delayed(world, actor, "it was cancelled", |delayed| delayed.id == Some(id));
+    }
+
+    fn forget_delayed(
+        &mut self,
+        world: &mut World,
+        actor: ActorId,
+        reason: &str,
+        is_chosen: impl Fn(&Delayed) -> bool,
+    ) {
+        for Delayed { delivery: Delivery { event, location, .. }, .. } in
+            self.delayed.extract_if(.., |delayed| is_chosen(delayed))
+        {
+            world.trace(actor, |_| {
+                Trace::new(location.file, event.name, Verdict::Skipped, reason).at(location)
+            });
+        }
+    }
+
+    /// An actor's events to itself come in before its machines tick, so that they are as prompt as a timeout.
+    #[inline(never)]
+    fn post_delayed(&mut self, charts: &Catalog<Chart>, world: &mut World, actor: ActorId) {
+        let now = world.now(actor);
+        while let Some(Delayed { delivery, .. }) = self.delayed.pop_if(|delayed| delayed.due <= now) {
+            if delivery.to == actor {
+                self.send(charts, world, actor, &delivery.event);
+            } else {
+                world.outbox.push_back(Command::Send(delivery));
+            }
+        }
+        world.wake_at(actor, self.delayed.last().map_or(Time::MAX, |next| next.due));
+    }
+}
+
+impl Run<'_> {
+    /// Offers an event to the machines that states of this name run, at any depth.
+    #[inline(never)]
+    fn send_to_machines_of(&mut self, state: Name, event: &Event) -> bool {
+        let owners = self.chart.states_named(state);
+        let mut received = false;
+        self.for_each_child(|owner, child| {
+            received |= if owners.contains(&owner) {
+                child.receive(event)
+            } else {
+                child.send_to_machines_of(state, event)
+            };
+        });
+        received
+    }
+}

@@ -1,0 +1,23 @@
+//! Charts: event-driven state machines. A chart is the definition, and a machine is one running copy.
+
+mod builder;
+mod definition;
+mod forms;
+mod instance;
+mod linking;
+mod lints;
+mod loading;
+mod machines;
+mod outline;
+mod queue;
+mod selection;
+mod step;
+mod transition;
+
+pub use builder::{ActionBuilder, ChartBuilder, RuleBuilder, StateBuilder};
+pub(crate) use definition::Chart;
+pub(crate) use forms::FORM;
+pub(crate) use linking::link;
+pub(crate) use loading::load;
+pub use machines::ActiveState;
+pub(crate) use machines::Machines;

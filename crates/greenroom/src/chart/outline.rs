@@ -1,0 +1,215 @@
+//! The first pass over a chart: which states there are and how they nest. Rules can then name any of them.
+
+use rustc_hash::FxHashMap;
+
+use super::definition::{Body, Chart, Depth, Kind, Pace, ROOT, State, StateId};
+use super::forms::STATE;
+use crate::base::{Name, closest};
+use crate::expr::Uses;
+use crate::source::{Code, Keys, Node, Reader, Span};
+
+/// A chart whose states have no bodies yet.
+pub(super) struct Outline<'n> {
+    pub(super) chart: Chart,
+    /// Each state's keys, and where its name is written.
+    pub(super) written: Vec<(Keys<'n>, Span)>,
+    children: FxHashMap<(StateId, Name), StateId>,
+}
+
+impl<'n> Outline<'n> {
+    pub(super) fn read(name: Name, reader: &mut Reader, keys: Keys<'n>) -> Self {
+        let chart = Chart {
+            name,
+            uses: Uses::default(),
+            payloads: Vec::new(),
+            pace: Pace::Tick,
+            queue_limit: 256,
+            step_limit: 10_000,
+            states: Vec::new(),
+            rules: Vec::new(),
+            named: FxHashMap::default(),
+            memory_size: 0,
+            has_always: false,
+            has_tick: false,
+            has_timeouts: false,
+        };
+        let mut outline = Self { chart, written: Vec::new(), children: FxHashMap::default() };
+        if reader
+            .required(keys, "states")
+            .is_some_and(|states| states.is_empty() || states.is_map() && states.peek_entries().is_empty())
+        {
+            reader
+                .error(
+                    Code::Missing,
+                    keys.span_of("states").unwrap_or_default(),
+                    "a chart needs at least one state",
+                )
+                .hint("add one, as in `states: { idle: {} }`");
+        }
+        outline.add(reader, name, Span::new(keys.span().start, keys.span().start), keys, None, 0);
+        outline.index_names();
+        outline
+    }
+
+    fn add(
+        &mut self,
+        reader: &mut Reader,
+        name: Name,
+        span: Span,
+        keys: Keys<'n>,
+        parent: Option<StateId>,
+        slot: usize,
+    ) {
+        let id = self.chart.states.len();
+        let (path, depth) = match parent.map(|parent| (parent, &self.chart.states[parent])) {
+            None => (name, 0),
+            Some((ROOT, _)) => (name, 1),
+            Some((_, parent)) => (format!("{}.{name}", parent.path).into(), parent.depth + 1),
+        };
+        let entries = reader.entries(keys.get("states"));
+        let kind = read_kind(reader, keys, !entries.is_empty());
+        self.written.push((keys, span));
+        self.chart.states.push(State {
+            name,
+            path,
+            location: reader.locate(span),
+            kind,
+            parent: parent.unwrap_or(ROOT),
+            depth,
+            end: id + 1,
+            children: Vec::new(),
+            slot,
+            inner_slots: slot + 1..slot + 1,
+            memory: None,
+            body: Body::default(),
+        });
+
+        let (mut slots_end, mut has_history) = (slot + 1, false);
+        for (key, node) in entries {
+            let child_keys = reader.keys(node, &STATE);
+            let Some(child_name) = reader.name(key) else { continue };
+            let child = self.chart.states.len();
+            self.children.insert((id, child_name), child);
+            self.add(
+                reader,
+                child_name,
+                key.span,
+                child_keys,
+                Some(id),
+                if kind == Kind::Parallel { slots_end } else { slot + 1 },
+            );
+            match self.chart.states[child].kind {
+                Kind::History(_) => has_history = true,
+                child_kind => {
+                    if (kind, child_kind) == (Kind::Parallel, Kind::Final) {
+                        reader.forbid(
+                            child_keys,
+                            "final",
+                            "does not apply to a region; put a final state inside it",
+                        );
+                    }
+                    slots_end = slots_end.max(self.chart.states[child].inner_slots.end);
+                    self.chart.states[id].children.push(child);
+                }
+            }
+        }
+
+        let (end, memory) = (self.chart.states.len(), has_history.then_some(self.chart.memory_size));
+        let state = &mut self.chart.states[id];
+        (state.end, state.inner_slots.end, state.memory) = (end, slots_end, memory);
+        self.chart.memory_size += if has_history { state.inner_slots.len() } else { 0 };
+        if has_history && state.children.is_empty() {
+            reader
+                .error(
+                    Code::Missing,
+                    keys.span_of("states").unwrap_or(span),
+                    "there are only history states here",
+                )
+                .hint("add the states that they remember");
+        }
+    }
+
+    fn index_names(&mut self) {
+        let Chart { states, named, .. } = &mut self.chart;
+        for (id, state) in states.iter().enumerate().skip(1) {
+            named.entry(state.name).or_default().push(id);
+        }
+        for (id, state) in states.iter().enumerate().skip(1) {
+            named.entry(state.path).or_insert_with(|| vec![id]);
+        }
+    }
+
+    /// Follows a name, or names joined by dots, down from `from`. A name may itself hold dots.
+    fn follow(&self, from: StateId, path: &str) -> Option<StateId> {
+        let child = |name: &str| self.children.get(&(from, Name::new(name))).copied();
+        child(path).or_else(|| {
+            path.match_indices('.').find_map(|(dot, _)| self.follow(child(&path[..dot])?, &path[dot + 1..]))
+        })
+    }
+
+    /// Looks inside each of `scopes` in turn, and then for the only state of that name.
+    pub(super) fn find(&self, reader: &mut Reader, node: &Node, scopes: &[StateId]) -> Option<StateId> {
+        let name = node
+            .scalar()
+            .or_else(|| reader.expected("the name of a state", node))
+            .and_then(|_| reader.name(node))?;
+        if let Some(found) = scopes.iter().find_map(|&scope| self.follow(scope, name.as_str())) {
+            return Some(found);
+        }
+        match self.chart.states_named(name) {
+            [only] => return Some(*only),
+            [] => {
+                let hint = closest(name.as_str(), self.chart.state_names())
+                    .map_or("name a state of this chart, or give its dotted path".into(), |name| {
+                        format!("did you mean `{name}`?")
+                    });
+                reader
+                    .error(Code::UnknownName, node.span, format!("there is no state named `{name}`"))
+                    .hint(hint)
+            }
+            [first, second, ..] => {
+                let [first, second] = [first, second].map(|&state| self.chart.states[state].path);
+                reader
+                    .error(Code::UnknownName, node.span, format!("several states are named `{name}`"))
+                    .hint(format!("write a path, such as `{first}` or `{second}`"))
+            }
+        };
+        None
+    }
+}
+
+fn read_kind(reader: &mut Reader, keys: Keys<'_>, has_states: bool) -> Kind {
+    let is_parallel = keys.read("parallel", reader, Reader::bool) == Some(true);
+    let mut only = |allowed: &[&str], because: &str| {
+        let others = STATE.keys.iter().filter(|key| !allowed.contains(&key.name));
+        others.for_each(|key| reader.forbid(keys, key.name, because));
+    };
+    if keys.allows("history") {
+        if let Some(history) = keys.get("history") {
+            only(&["history", "default"], "does not apply to a history state, which is never active");
+            return Kind::History(reader.word(history).unwrap_or(Depth::Shallow));
+        }
+        if keys.get("final").and_then(Node::scalar).is_some_and(|word| word.eq_ignore_ascii_case("true")) {
+            only(&["final", "enter", "exit"], "does not apply to a final state");
+            return Kind::Final;
+        }
+        keys.read("final", reader, Reader::bool);
+        reader.forbid(keys, "default", "applies only to a history state");
+    }
+    if is_parallel {
+        reader.forbid(keys, "initial", "does not apply to a parallel state, whose states all start");
+    }
+    match (has_states, is_parallel) {
+        (true, true) => Kind::Parallel,
+        (true, false) => Kind::Compound,
+        (false, _) if !keys.allows("history") => Kind::Leaf,
+        (false, true) => {
+            reader.forbid(keys, "parallel", "needs `states` to run side by side");
+            Kind::Leaf
+        }
+        (false, false) => {
+            reader.forbid(keys, "initial", "needs `states` to start in");
+            Kind::Leaf
+        }
+    }
+}

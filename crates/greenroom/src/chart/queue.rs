@@ -1,0 +1,185 @@
+//! How events get into a machine, and how they leave it unprocessed. None leaves without a trace.
+
+use super::definition::StateId;
+use super::instance::{Origin, Pending, Run, Status};
+use crate::base::{Command, Event, Fields, Name, Outcome, QueuePolicy, Trace, Verdict, known};
+
+impl Run<'_> {
+    /// Offers an event to this machine and its sub-machines. Says whether any received it.
+    #[inline]
+    pub(super) fn receive(&mut self, event: &Event) -> bool {
+        let mut received = self.enqueue(event);
+        if event.submachines && !self.machine.children().is_empty() {
+            received |= self.pass_down(event);
+        }
+        received
+    }
+
+    #[inline(never)]
+    fn pass_down(&mut self, event: &Event) -> bool {
+        let mut received = false;
+        self.for_each_child(|_, child| received |= child.receive(event));
+        received
+    }
+
+    #[inline]
+    fn enqueue(&mut self, event: &Event) -> bool {
+        if event.queue != QueuePolicy::All && self.apply_policy(event) {
+            return true;
+        }
+        if !self.admits(event.name) {
+            return false;
+        }
+        let queue = &mut self.machine.queue;
+        if queue.capacity() == 0 {
+            // Most machines never hold two events, and the default first step is room for four.
+            queue.reserve_exact(1);
+        }
+        queue.push_back(Pending {
+            name: event.name,
+            fields: event.fields.clone(),
+            sent_at: self.now,
+            expires_at: self.now + event.expire,
+            origin: Origin::Sent { handlers: event.handlers },
+        });
+        true
+    }
+
+    /// Removes the matches that the policy does not keep, and says whether one is left.
+    #[inline(never)]
+    fn apply_policy(&mut self, event: &Event) -> bool {
+        let is_match = |waiting: &Pending| {
+            waiting.name == event.name && !matches!(waiting.origin, Origin::Result { .. })
+        };
+        if event.queue == QueuePolicy::KeepLast {
+            self.discard(Verdict::Dropped, "a newer one replaces it", is_match);
+            return false;
+        }
+        let now = self.now;
+        self.discard(Verdict::Expired, "it outlived its `expire`", |waiting| {
+            is_match(waiting) && waiting.expires_at < now
+        });
+        let extra = self.machine.extra.iter().flat_map(|extra| extra.raised.iter().chain(&extra.deferred));
+        let is_waiting = self.machine.queue.iter().chain(extra).any(is_match);
+        if is_waiting {
+            self.trace(event.name, Verdict::Refused, || {
+                "one is waiting already, and `keep_first` keeps that".into()
+            });
+        }
+        is_waiting
+    }
+
+    /// Whether there is room for one more event. Reports either way.
+    #[inline]
+    fn admits(&mut self, event: Name) -> bool {
+        let set_aside =
+            self.machine.extra.as_ref().map_or(0, |extra| extra.raised.len() + extra.deferred.len());
+        let is_live = matches!(self.machine.status, Status::Running | Status::Between);
+        if !is_live || self.machine.queue.len() + set_aside >= self.chart.queue_limit {
+            self.refuse(event, is_live);
+            return false;
+        }
+        self.trace(event, Verdict::Queued, String::new);
+        true
+    }
+
+    #[cold]
+    fn refuse(&mut self, event: Name, is_full: bool) {
+        let (chart, limit) = (self.chart.name, self.chart.queue_limit);
+        if is_full {
+            let message = format!(
+                "`{event}` is refused: the queue of `{chart}` is full, at its `queue_limit` of {limit}"
+            );
+            self.world.warn(self.actor, None, message);
+        }
+        self.trace(event, Verdict::Refused, || {
+            if is_full { "the queue is full" } else { "the machine has ended" }.into()
+        });
+    }
+
+    pub(super) fn raise(&mut self, name: Name, fields: Fields, origin: Origin) {
+        if self.admits(name) {
+            let event = Pending::new(name, fields, self.now, origin);
+            self.machine.extra().raised.push_back(event);
+        }
+    }
+
+    /// Takes in what `raise` actions have left with the world.
+    #[inline(never)]
+    pub(super) fn take_raised(&mut self) {
+        let mut inward = std::mem::take(&mut self.world.inward);
+        for command in inward.drain(..) {
+            if let Command::Raise(event) = command {
+                self.raise(event.name, event.fields, Origin::Sent { handlers: true });
+            }
+        }
+        self.world.inward = inward;
+    }
+
+    /// Queues the results of tasks, here and in sub-machines, so that they take their turn among the events.
+    pub(super) fn take_results(&mut self) {
+        self.for_each_child(|_, child| child.take_results());
+        let mut position = 0;
+        while let Some(&(state, work)) =
+            self.machine.extra.as_ref().and_then(|extra| extra.tasks.get(position))
+        {
+            match work.collect(self.world, self.now) {
+                None => position += 1,
+                Some(outcome) => {
+                    self.machine.extra().tasks.remove(position);
+                    self.queue_result(state, outcome);
+                }
+            }
+        }
+    }
+
+    /// A state has one result at most, so it needs no room in the queue and is never refused.
+    pub(super) fn queue_result(&mut self, state: StateId, outcome: Outcome) {
+        let (name, fields, reason) = match outcome {
+            Outcome::Done(fields) => (known!("done"), fields, None),
+            Outcome::Failed(reason) => (known!("failed"), Fields::new(), Some(reason)),
+        };
+        let origin = Origin::Result { state: state as u32, failed: reason.is_some() };
+        self.trace(name, Verdict::Queued, || reason.unwrap_or_default().into());
+        self.machine.queue.push_back(Pending::new(name, fields, self.now, origin));
+    }
+
+    pub(super) fn defer(&mut self, event: Pending, by: StateId) {
+        let state = self.chart.states[by].name;
+        self.trace(event.name, Verdict::Deferred, || format!("`{state}` defers it"));
+        let deferred = &mut self.machine.extra().deferred;
+        deferred.insert(deferred.partition_point(|older| older.sent_at <= event.sent_at), event);
+    }
+
+    /// Puts the deferred events before those that have not had a turn.
+    #[inline]
+    pub(super) fn recall_deferred(&mut self) {
+        if let Some(extra) = &mut self.machine.extra {
+            extra.deferred.drain(..).rev().for_each(|event| self.machine.queue.push_front(event));
+        }
+    }
+
+    /// Puts the raised events first of all.
+    #[inline]
+    pub(super) fn recall_raised(&mut self) {
+        if let Some(extra) = &mut self.machine.extra {
+            extra.raised.drain(..).rev().for_each(|event| self.machine.queue.push_front(event));
+        }
+    }
+
+    /// Removes the chosen events, wherever they wait.
+    pub(super) fn discard(&mut self, verdict: Verdict, reason: &str, is_chosen: impl Fn(&Pending) -> bool) {
+        let (world, actor, chart) = (&mut *self.world, self.actor, self.chart.name);
+        let mut keep = |event: &Pending| {
+            if is_chosen(event) {
+                world.trace(actor, |_| Trace::new(chart, event.name, verdict, reason));
+            }
+            !is_chosen(event)
+        };
+        if let Some(extra) = &mut self.machine.extra {
+            extra.raised.retain(&mut keep);
+            extra.deferred.retain(&mut keep);
+        }
+        self.machine.queue.retain(keep);
+    }
+}

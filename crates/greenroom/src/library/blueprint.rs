@@ -1,0 +1,240 @@
+//! Works out once what every actor of one kind starts with.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{ActorDef, Definitions, FileKind};
+use crate::base::{Catalog, Error, Name, Place, System, Type, Value, Vars, Vec3, Watchers, closest, hidden};
+use crate::expr::{Declared, Uses};
+use crate::interaction::InteractorDef;
+use crate::source::{Code, Diagnostic, Diagnostics, Mention};
+
+/// An actor's definitions, as indices into the library.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Parts {
+    pub(crate) charts: Vec<u32>,
+    pub(crate) brain: Option<u32>,
+    pub(crate) animator: Option<u32>,
+    pub(crate) object: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Blueprint {
+    pub(crate) parts: Parts,
+    pub(crate) interactor: Option<Arc<InteractorDef>>,
+    /// Actors made from one blueprint share the layout of these.
+    pub(crate) vars: Vars,
+    /// Variables that start as another actor, which a file can give only by name.
+    pub(crate) references: Vec<(Name, Mention)>,
+    pub(crate) place: Option<Place>,
+    pub(crate) runs_while_paused: bool,
+}
+
+/// Two declarations of one variable that disagree on its type.
+pub(crate) struct Clash<'a> {
+    first: &'a Declared,
+    second: &'a Declared,
+}
+
+impl Clash<'_> {
+    pub(crate) fn error(&self) -> Error {
+        Error::WrongType {
+            name: self.first.name,
+            expected: self.first.start.ty(),
+            found: self.second.start.ty(),
+        }
+    }
+
+    fn report(&self, diagnostics: &mut Diagnostics) {
+        diagnostics
+            .add(Diagnostic::from_error(self.second.site.clone(), &self.error()))
+            .see(self.first.site.clone(), format!("{} here", self.first.start.ty().described()))
+            .hint("an actor has one variable of each name, so give both the same type, or rename one");
+    }
+}
+
+impl Definitions {
+    /// The blueprint of an actor that a file or a scenario describes.
+    pub(crate) fn describe(&self, actor: &ActorDef, diagnostics: &mut Diagnostics) -> Blueprint {
+        actor.from.iter().for_each(|from| _ = self.look_up(FileKind::Actor, &self.actors, from, diagnostics));
+        let layers = actor.layers(self);
+        let parts = self.parts_of(&layers, diagnostics);
+        let inherited = self
+            .uses_of(&parts)
+            .into_iter()
+            .map(|(uses, _)| uses)
+            .chain(layers[..layers.len() - 1].iter().map(|layer| &layer.uses));
+        warn_of_near_misses(
+            &actor.uses,
+            &inherited.flat_map(|uses| &uses.vars).map(|var| var.name).collect::<Vec<_>>(),
+            diagnostics,
+        );
+        self.checked_blueprint(parts, &layers, diagnostics)
+    }
+
+    pub(super) fn checked_blueprint(
+        &self,
+        parts: Parts,
+        layers: &[&ActorDef],
+        diagnostics: &mut Diagnostics,
+    ) -> Blueprint {
+        let (blueprint, clashes) = self.blueprint(parts, layers);
+        clashes.iter().for_each(|clash| clash.report(diagnostics));
+        blueprint
+    }
+
+    pub(super) fn look_up<T>(
+        &self,
+        kind: FileKind,
+        catalog: &Catalog<T>,
+        mention: &Mention,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<u32> {
+        let found = catalog.find(mention.name);
+        if let Err(error) = &found
+            && !self.damaged.contains(&(kind, mention.name))
+        {
+            diagnostics
+                .add(Diagnostic::from_error(mention.site.clone(), error))
+                .hint(format!("add `{}.{kind}.yaml` to the project", mention.name));
+        }
+        found.ok()
+    }
+
+    /// Charts add up, and otherwise a later layer replaces an earlier one.
+    pub(crate) fn parts_of(&self, layers: &[&ActorDef], diagnostics: &mut Diagnostics) -> Parts {
+        let mut parts = Parts::default();
+        for layer in layers {
+            let inherited = parts.charts.len();
+            for mention in &layer.charts {
+                let Some(chart) = self.look_up(FileKind::Chart, &self.charts, mention, diagnostics) else {
+                    continue;
+                };
+                match parts.charts.iter().position(|&listed| listed == chart) {
+                    None => parts.charts.push(chart),
+                    Some(position) if position < inherited => {}
+                    Some(_) => {
+                        _ = diagnostics
+                            .report(
+                                Code::Duplicate,
+                                &mention.site,
+                                format!("`{}` is listed twice", mention.name),
+                            )
+                            .hint("an actor runs a chart once; remove one")
+                    }
+                }
+            }
+            parts.brain = layer
+                .brain
+                .as_ref()
+                .map_or(parts.brain, |name| self.look_up(FileKind::Brain, &self.brains, name, diagnostics));
+            parts.animator = layer.animator.as_ref().map_or(parts.animator, |name| {
+                self.look_up(FileKind::Animator, &self.animators, name, diagnostics)
+            });
+            parts.object = layer.object.as_ref().map_or(parts.object, |name| {
+                self.look_up(FileKind::Object, &self.objects, name, diagnostics)
+            });
+        }
+        parts
+    }
+
+    pub(crate) fn blueprint<'a>(
+        &'a self,
+        parts: Parts,
+        layers: &[&'a ActorDef],
+    ) -> (Blueprint, Vec<Clash<'a>>) {
+        let mut uses = self.uses_of(&parts);
+        let mut starts = Starts::default();
+        uses.iter().flat_map(|(uses, _)| &uses.vars).for_each(|var| starts.declare(var));
+        layers.iter().flat_map(|layer| &layer.uses.vars).for_each(|var| starts.overrule(var));
+
+        let mut vars = Vars::default();
+        vars.declare(starts.vars.iter().map(|&(var, start)| (var.name, start)));
+        uses.extend(layers.iter().map(|layer| (&layer.uses, System::Interaction.into())));
+        let interactor = layers.iter().rev().find_map(|layer| layer.interactor.clone());
+        self.watch(&mut vars, &uses, interactor.is_some());
+
+        let at = layers.iter().rev().find_map(|layer| layer.at);
+        let heading = layers.iter().rev().find_map(|layer| layer.heading);
+        let place = (at.is_some() || heading.is_some())
+            .then(|| Place::new(at.unwrap_or(Vec3::ZERO), heading.unwrap_or(0.0)));
+        let runs_while_paused =
+            layers.iter().rev().find_map(|layer| layer.runs_while_paused).unwrap_or(false);
+        (
+            Blueprint { parts, interactor, vars, references: starts.references, place, runs_while_paused },
+            starts.clashes,
+        )
+    }
+
+    /// Makes each variable wake the systems whose conditions read it.
+    pub(crate) fn watch(&self, vars: &mut Vars, uses: &[(&Uses, Watchers)], is_character: bool) {
+        for &(uses, watchers) in uses {
+            uses.watched.iter().for_each(|&name| vars.watch(name, watchers));
+        }
+        vars.watch(hidden::object_state(), Watchers::URGENT);
+        vars.watch(hidden::object_enabled(), Watchers::URGENT);
+        if is_character {
+            vars.watch(hidden::brain_state(), Watchers::URGENT);
+            self.watched_on_users.iter().for_each(|&name| vars.watch(name, System::Interaction.into()));
+        }
+    }
+}
+
+/// A new variable that is spelt almost like one that exists was probably meant to override it.
+fn warn_of_near_misses(own: &Uses, inherited: &[Name], diagnostics: &mut Diagnostics) {
+    for var in own.vars.iter().filter(|var| !inherited.contains(&var.name) && var.name.as_str().len() > 2) {
+        if let Some(likely) = closest(var.name.as_str(), inherited) {
+            diagnostics
+                .report(
+                    Code::Misspelt,
+                    &var.site,
+                    format!("none of the actor's definitions uses `{}`", var.name),
+                )
+                .hint(format!("did you mean `{likely}`?"));
+        }
+    }
+}
+
+/// Each variable's deciding declaration, and its starting value.
+#[derive(Default)]
+struct Starts<'a> {
+    vars: Vec<(&'a Declared, Value)>,
+    positions: FxHashMap<Name, usize>,
+    references: Vec<(Name, Mention)>,
+    clashes: Vec<Clash<'a>>,
+}
+
+impl<'a> Starts<'a> {
+    fn position(&mut self, var: &'a Declared) -> usize {
+        *self.positions.entry(var.name).or_insert_with(|| {
+            self.vars.push((var, var.start));
+            self.vars.len() - 1
+        })
+    }
+
+    /// Among definitions, the first that gives a value decides.
+    fn declare(&mut self, second: &'a Declared) {
+        let position = self.position(second);
+        let (first, _) = self.vars[position];
+        if first.start.ty() != second.start.ty() {
+            self.clashes.push(Clash { first, second });
+        } else if second.is_explicit && !first.is_explicit {
+            self.vars[position] = (second, second.start);
+        }
+    }
+
+    fn overrule(&mut self, second: &'a Declared) {
+        let position = self.position(second);
+        let (first, start) = &mut self.vars[position];
+        self.references.retain(|(var, _)| *var != second.name);
+        match (second.start.coerce(start.ty()), second.start, start.ty()) {
+            (Some(value), ..) if second.is_explicit => *start = value,
+            (Some(_), ..) => {}
+            (None, Value::Name(Some(name)), Type::Actor) => {
+                self.references.push((second.name, Mention { name, site: second.site.clone() }))
+            }
+            (None, ..) => self.clashes.push(Clash { first, second }),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The events that a project's charts know, and their payloads.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::base::{Error, Event, Name, Type};
+use crate::chart::Chart;
+use crate::expr::FieldTypes;
+use crate::source::{Code, Diagnostics};
+
+/// Events by family, so that `hit` also answers for `hit.fire`.
+#[derive(Default)]
+pub(crate) struct Families {
+    names: FxHashSet<&'static str>,
+    takes_anything: bool,
+}
+
+impl Families {
+    pub(crate) fn handled_by<'a>(charts: impl IntoIterator<Item = &'a Chart>) -> Self {
+        let mut families = Self::default();
+        for family in charts.into_iter().flat_map(Chart::handled_events) {
+            families.takes_anything |= family.is_none();
+            families.names.extend(family.map(Name::as_str));
+        }
+        families
+    }
+
+    pub(crate) fn includes(&self, event: Name) -> bool {
+        self.takes_anything || event.families().any(|family| self.names.contains(family))
+    }
+
+    pub(crate) fn names(&self) -> Vec<&'static str> {
+        let mut names = Vec::from_iter(self.names.iter().copied());
+        names.sort_unstable();
+        names
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Events {
+    pub(crate) handled: Families,
+    /// Those that are handled, deferred or declared.
+    known: Families,
+    payloads: FxHashMap<&'static str, FieldTypes>,
+}
+
+impl Events {
+    pub(super) fn gather(charts: &[Chart], diagnostics: &mut Diagnostics) -> Self {
+        let mut events = Self {
+            handled: Families::handled_by(charts),
+            known: Families::handled_by(charts),
+            ..Self::default()
+        };
+        events.known.names.extend(charts.iter().flat_map(Chart::deferred_events).map(Name::as_str));
+        for (event, fields) in charts.iter().flat_map(|chart| &chart.payloads) {
+            events.known.names.insert(event.name.as_str());
+            let payload = events.payloads.entry(event.name.as_str()).or_default();
+            for &(field, ty) in fields {
+                match payload.iter().find(|(known, _)| *known == field) {
+                    None => payload.push((field, ty)),
+                    Some(&(_, known)) if known == ty => {}
+                    Some(&(_, known)) => {
+                        let message = format!(
+                            "another chart declares `{field}` of `{}` as {}",
+                            event.name,
+                            known.described()
+                        );
+                        diagnostics
+                            .report(Code::WrongType, &event.site, message)
+                            .hint("give both the same type");
+                    }
+                }
+            }
+        }
+        events
+    }
+
+    pub(crate) fn check_name(&self, event: Name) -> Result<(), Error> {
+        if self.known.includes(event) {
+            Ok(())
+        } else {
+            Err(Error::unknown("event", event, self.known.names()))
+        }
+    }
+
+    pub(crate) fn field_type(&self, event: Name, field: Name) -> Result<Type, Error> {
+        let fields = || event.families().filter_map(|family| self.payloads.get(family)).flatten();
+        let found = fields().find(|(name, _)| *name == field);
+        found.map(|&(_, ty)| ty).ok_or_else(|| Error::unknown("field", field, fields().map(|(name, _)| name)))
+    }
+
+    /// Checks what the host sends.
+    #[inline]
+    pub(crate) fn check(&self, event: &Event) -> Result<(), Error> {
+        if event.checked && event.fields.is_empty() { Ok(()) } else { self.check_in_full(event) }
+    }
+
+    fn check_in_full(&self, event: &Event) -> Result<(), Error> {
+        self.check_name(event.name)?;
+        event.fields.iter().try_for_each(|(name, value)| {
+            let expected = self.field_type(event.name, name)?;
+            let value =
+                value.coerce(expected).ok_or(Error::WrongType { name, expected, found: value.ty() })?;
+            if value.is_finite() { Ok(()) } else { Err(Error::NotFinite(name)) }
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! The files that a library is made from.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::folder::{find_files, read_file};
+use super::kind::split_file_name;
+use super::{Definitions, FileKind, Library, loading};
+use crate::base::{Name, Words, closest};
+use crate::chart::ChartBuilder;
+use crate::source::{Code, Diagnostics, Site, SourceFile};
+
+#[derive(Clone)]
+pub(crate) struct Source {
+    pub(crate) kind: FileKind,
+    pub(crate) name: Name,
+    pub(crate) path: PathBuf,
+    /// `None` if it could not be read.
+    pub(crate) file: Option<Arc<SourceFile>>,
+}
+
+/// Gathers a [`Library`] from folders, text and charts built in Rust. All go through the same checks.
+///
+/// ```
+/// use greenroom::Sources;
+///
+/// let library = Sources::new().file("lamp.chart.yaml", "states: { off: { on: { flick: on } }, on: {} }").load()?;
+/// # Ok::<(), greenroom::Diagnostics>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Sources {
+    files: Vec<Source>,
+    diagnostics: Diagnostics,
+}
+
+impl Sources {
+    /// No files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds the files in a folder and the folders inside it, except hidden ones.
+    pub fn folder(mut self, folder: impl AsRef<Path>) -> Self {
+        for path in find_files(folder.as_ref(), &mut self.diagnostics) {
+            let kind = split_file_name(&path).map_or("", |(_, kind)| kind);
+            if FileKind::of_path(&path).is_some() {
+                let file = read_file(&path).map_err(|diagnostic| self.diagnostics.add(diagnostic)).ok();
+                self.add(path, file);
+            } else if let Some(likely) = closest(kind, FileKind::WORDS) {
+                let message = format!("this file is passed over, because `{kind}` is not a kind of file");
+                self.diagnostics
+                    .report(Code::Misspelt, &Site::whole(&path.to_string_lossy()), message)
+                    .hint(format!("did you mean `{likely}`?"));
+            }
+        }
+        self
+    }
+
+    /// Adds a file's text. The path gives its name and kind, as in `door.chart.yaml`, and is never opened.
+    pub fn file(mut self, path: impl AsRef<str>, text: impl AsRef<str>) -> Self {
+        self.add(path.as_ref().into(), Some(SourceFile::new(path.as_ref(), text.as_ref())));
+        self
+    }
+
+    /// Adds a chart that was built in Rust.
+    pub fn chart(mut self, chart: &ChartBuilder) -> Self {
+        let path = format!("{}.chart.yaml", chart.name());
+        let file = Some(SourceFile::new(&path, &chart.to_yaml()));
+        self.files.push(Source { kind: FileKind::Chart, name: chart.name().into(), path: path.into(), file });
+        self
+    }
+
+    fn add(&mut self, path: PathBuf, file: Option<Arc<SourceFile>>) {
+        match (FileKind::of_path(&path), split_file_name(&path)) {
+            (Some(kind), Some((name, _))) if !name.is_empty() => {
+                self.files.push(Source { kind, name: name.into(), path, file })
+            }
+            _ => {
+                self.diagnostics
+                    .report(
+                        Code::Unreadable,
+                        &Site::whole(&path.to_string_lossy()),
+                        "this file's name does not give its kind",
+                    )
+                    .hint(format!(
+                        "name it `NAME.KIND.yaml`, where KIND is one of {}",
+                        FileKind::WORDS.join(", ")
+                    ));
+            }
+        }
+    }
+
+    /// The scenarios among the files.
+    pub fn scenarios(&self) -> Vec<PathBuf> {
+        self.of_kind(FileKind::Scenario).map(|source| source.path.clone()).collect()
+    }
+
+    /// Compiles the definitions. A mistake in a scenario does not stop a game from loading.
+    ///
+    /// # Errors
+    /// All that is wrong with all the definitions, with the warnings too.
+    pub fn load(&self) -> Result<Library, Diagnostics> {
+        let definitions = self.compile();
+        if definitions.diagnostics.has_errors() {
+            Err(definitions.diagnostics)
+        } else {
+            Ok(Library(Arc::new(definitions)))
+        }
+    }
+
+    /// The definitions, errors and all. Those with errors can be checked against, but never run.
+    pub(crate) fn compile(&self) -> Definitions {
+        loading::compile(self, self.diagnostics.clone())
+    }
+
+    pub(crate) fn of_kind(&self, kind: FileKind) -> impl Iterator<Item = &Source> {
+        self.files.iter().filter(move |source| source.kind == kind)
+    }
+}
+
+impl fmt::Debug for Sources {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.files.iter().map(|source| &source.path)).finish()
+    }
+}

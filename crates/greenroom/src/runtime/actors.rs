@@ -1,0 +1,86 @@
+//! What every actor has: a name, variables and a clock that can be paused.
+
+use super::Runtime;
+use crate::base::{ActorId, Error, Name, Value, VarType};
+
+/// Actors and their variables. A call that is given a despawned actor fails with [`Error::NoSuchActor`].
+impl Runtime {
+    /// The living actors.
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> {
+        self.world.ids()
+    }
+
+    /// Whether the actor has yet to despawn.
+    pub fn exists(&self, id: ActorId) -> bool {
+        self.world.is_alive(id)
+    }
+
+    /// The living actor that was spawned with this name.
+    pub fn find(&self, name: impl Into<Name>) -> Option<ActorId> {
+        self.world.named(name.into())
+    }
+
+    /// The name that a living actor was spawned with.
+    pub fn name_of(&self, id: ActorId) -> Option<Name> {
+        self.exists(id).then(|| self.world.actor(id).name)?
+    }
+
+    /// Reads a variable, by name or by a [`Var`](crate::Var).
+    pub fn get<T: VarType>(&self, id: ActorId, var: impl Into<Name>) -> Result<T, Error> {
+        self.world.read_as(id, var.into())
+    }
+
+    /// Writes a variable, and wakes whatever watches it. An int may be given for a float.
+    pub fn set(&mut self, id: ActorId, var: impl Into<Name>, value: impl Into<Value>) -> Result<(), Error> {
+        self.world.write(id, var.into(), value.into())?;
+        self.apply_outbox();
+        Ok(())
+    }
+
+    /// All the variables that the actor's files declare.
+    pub fn vars(&self, id: ActorId) -> Result<impl Iterator<Item = (Name, Value)>, Error> {
+        self.world.check(id)?;
+        Ok(self.world.actor(id).vars.iter().filter(|(name, _)| !name.as_str().contains(['.', '('])))
+    }
+}
+
+/// Pausing.
+impl Runtime {
+    /// Stops the actor's clock. Events still queue. Pauses stack, and each needs its own [`resume`](Self::resume).
+    pub fn pause(&mut self, id: ActorId, reason: impl Into<Name>) -> Result<(), Error> {
+        self.world.check(id)?;
+        self.world.pause(id, reason.into());
+        Ok(())
+    }
+
+    /// Lifts one pause with this reason. It is an error if there is none.
+    pub fn resume(&mut self, id: ActorId, reason: impl Into<Name>) -> Result<(), Error> {
+        self.world.check(id)?;
+        self.world.resume(id, reason.into())
+    }
+
+    /// Whether the actor's clock stands still, by a pause of its own or the game's.
+    pub fn is_paused(&self, id: ActorId) -> Result<bool, Error> {
+        self.world.check(id).map(|()| self.world.is_paused(id))
+    }
+
+    /// The reasons for the actor's own pauses, oldest first.
+    pub fn pauses(&self, id: ActorId) -> Result<&[Name], Error> {
+        self.world.check(id).map(|()| self.world.pauses(id))
+    }
+
+    /// Pauses or resumes every actor, except those that run while the game is paused.
+    pub fn set_game_paused(&mut self, paused: bool) {
+        self.world.set_game_paused(paused);
+    }
+
+    /// Whether the game is paused.
+    pub fn is_game_paused(&self) -> bool {
+        self.world.is_game_paused()
+    }
+
+    /// Lets an actor, such as a menu, go on while the game is paused. Its own pauses still hold.
+    pub fn set_runs_while_paused(&mut self, id: ActorId, runs: bool) -> Result<(), Error> {
+        self.world.check(id).map(|()| self.world.set_runs_while_paused(id, runs))
+    }
+}

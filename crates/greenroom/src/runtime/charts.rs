@@ -1,0 +1,121 @@
+//! The runtime's calls for charts.
+
+use super::Runtime;
+use crate::base::{ActorId, Error, Event, Name, System, Watchers, hidden};
+use crate::chart::{ActiveState, Chart, Machines};
+use crate::library::Parts;
+
+/// Charts.
+impl Runtime {
+    /// Queues an event for the actor's machines, and says whether any received it. The next tick processes it.
+    ///
+    /// # Errors
+    /// If no chart in the library knows the event, one of its fields, or the state that it is addressed to.
+    #[inline]
+    pub fn send(&mut self, id: ActorId, event: impl Into<Event>) -> Result<bool, Error> {
+        let event = event.into();
+        self.world.check(id)?;
+        self.library.events.check(&event)?;
+        if let Some(state) = event.state {
+            self.check_state(state)?;
+        }
+        Ok(self.deliver(id, &event))
+    }
+
+    #[inline]
+    pub(crate) fn deliver(&mut self, id: ActorId, event: &Event) -> bool {
+        self.machines
+            .get_mut(id)
+            .is_some_and(|machines| machines.send(&self.library.charts, &mut self.world, id, event))
+    }
+
+    /// Whether any of the actor's machines is in the state, given by its name or its dotted path.
+    ///
+    /// # Errors
+    /// If no chart in the library has such a state.
+    pub fn is_in(&self, id: ActorId, state: impl Into<Name>) -> Result<bool, Error> {
+        let state = state.into();
+        self.world.check(id)?;
+        if self.machines.get(id).is_some_and(|machines| machines.is_in(&self.library.charts, state)) {
+            return Ok(true);
+        }
+        self.check_state(state).map(|()| false)
+    }
+
+    fn check_state(&self, state: Name) -> Result<(), Error> {
+        let charts = self.library.charts.items();
+        if charts.iter().any(|chart| chart.has_state(state)) {
+            return Ok(());
+        }
+        Err(Error::unknown("state", state, charts.iter().flat_map(Chart::state_names)))
+    }
+
+    /// The states that the actor's machines are in, from the outside in, each machine before its sub-machines.
+    pub fn active_states(&self, id: ActorId) -> Result<Vec<ActiveState>, Error> {
+        self.world.check(id)?;
+        Ok(self.machines.get(id).map_or(Vec::new(), |machines| machines.active_states(&self.library.charts)))
+    }
+
+    /// Starts one more machine on an actor, which gains any of the chart's variables that it lacks.
+    ///
+    /// # Errors
+    /// If the chart runs there already, or one of its variables has another type there.
+    pub fn start_chart(&mut self, id: ActorId, chart: impl Into<Name>) -> Result<(), Error> {
+        self.world.check(id)?;
+        let chart = self.library.charts.find(chart.into())?;
+        let is_character = self.interactor(id).is_ok();
+        let parts = Parts { charts: vec![chart], ..Parts::default() };
+        let uses = self.library.uses_of(&parts);
+        let (added, _) = self.library.blueprint(parts, &[]);
+
+        let vars = &mut self.world.actor_mut(id).vars;
+        for (name, start) in added.vars.iter() {
+            if let Some(held) = vars.get(name).filter(|held| held.ty() != start.ty()) {
+                return Err(Error::WrongType { name, expected: held.ty(), found: start.ty() });
+            }
+        }
+        vars.declare(added.vars.iter());
+        // The actor's other definitions may be waiting for a state of this chart.
+        let counters = added.vars.iter().map(|(name, _)| name).filter(|&name| hidden::is_read_only(name));
+        counters.for_each(|counter| vars.watch(counter, Watchers::ALL));
+        self.library.watch(vars, &uses, is_character);
+
+        self.machines.get_or_insert_with(id, Machines::default).start(
+            &self.library.charts,
+            &mut self.world,
+            id,
+            chart,
+        )?;
+        self.apply_outbox();
+        Ok(())
+    }
+
+    /// Stops a top-level machine, running each exit action once. Says whether it was running.
+    pub fn stop_chart(&mut self, id: ActorId, chart: impl Into<Name>) -> Result<bool, Error> {
+        self.world.check(id)?;
+        let chart = self.library.charts.find(chart.into())?;
+        let stopped = self
+            .machines
+            .get_mut(id)
+            .is_some_and(|machines| machines.stop(&self.library.charts, &mut self.world, id, chart));
+        self.apply_outbox();
+        Ok(stopped)
+    }
+
+    /// Whether the actor's machine for this chart has reached a top-level final state.
+    pub fn has_finished(&self, id: ActorId, chart: impl Into<Name>) -> Result<bool, Error> {
+        self.world.check(id)?;
+        let chart = self.library.charts.find(chart.into())?;
+        Ok(self.machines.get(id).is_some_and(|machines| machines.has_finished(chart)))
+    }
+
+    #[inline]
+    pub(super) fn tick_charts(&mut self) {
+        let Self { library, world, machines, .. } = self;
+        world.for_each_awake(System::Chart, |world, id| {
+            if let Some(machines) = machines.get_mut(id) {
+                machines.tick(&library.charts, world, id);
+            }
+        });
+    }
+}

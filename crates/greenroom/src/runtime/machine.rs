@@ -1,0 +1,95 @@
+//! One chart, running alone.
+
+use super::{Runtime, Spawn};
+use crate::base::{ActorId, Effects, Error, Event, Fields, Name, TaskId, Time, Value, VarType};
+use crate::chart::ActiveState;
+use crate::library::Library;
+
+/// One running chart with its own clock and variables, for when a whole [`Runtime`] is more than you need:
+/// a menu, a tutorial, a connection. For many of them, a runtime is lighter, because its actors sleep.
+///
+/// ```
+/// use greenroom::{Effects, Library, Machine, Time};
+///
+/// let library = Library::from_files([("lamp.chart.yaml", "states: { off: { on: { flick: on } }, on: {} }")])?;
+/// let mut lamp = Machine::new(&library, "lamp")?;
+/// lamp.send("flick")?;
+/// lamp.tick(Time::per_second(60), &mut Effects::new());
+/// assert!(lamp.is_in("on")?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Machine {
+    runtime: Runtime,
+    actor: ActorId,
+    chart: Name,
+}
+
+impl Machine {
+    /// Starts a chart, which enters its first states at once.
+    pub fn new(library: &Library, chart: impl Into<Name>) -> Result<Self, Error> {
+        let (mut runtime, chart) = (Runtime::new(library.clone()), chart.into());
+        let actor = runtime.spawn(Spawn::new().chart(chart))?;
+        Ok(Self { runtime, actor, chart })
+    }
+
+    /// As [`Runtime::send`].
+    #[inline]
+    pub fn send(&mut self, event: impl Into<Event>) -> Result<bool, Error> {
+        self.runtime.send(self.actor, event)
+    }
+
+    /// Moves the clock by `dt`, processes events and timeouts, and appends what happened to `effects`.
+    #[inline]
+    pub fn tick(&mut self, dt: impl Into<Time>, effects: &mut Effects) {
+        self.runtime.world.begin_tick(dt.into());
+        self.runtime.tick_charts();
+        self.runtime.apply_outbox();
+        self.runtime.flush(effects);
+    }
+
+    /// As [`Runtime::is_in`].
+    pub fn is_in(&self, state: impl Into<Name>) -> Result<bool, Error> {
+        self.runtime.is_in(self.actor, state)
+    }
+
+    /// As [`Runtime::active_states`].
+    pub fn active_states(&self) -> Vec<ActiveState> {
+        self.runtime.active_states(self.actor).unwrap_or_default()
+    }
+
+    /// Whether it has reached a top-level final state, or has despawned itself.
+    pub fn has_finished(&self) -> bool {
+        self.runtime.has_finished(self.actor, self.chart).unwrap_or(true)
+    }
+
+    /// As [`Runtime::get`].
+    pub fn get<T: VarType>(&self, var: impl Into<Name>) -> Result<T, Error> {
+        self.runtime.get(self.actor, var)
+    }
+
+    /// As [`Runtime::set`].
+    pub fn set(&mut self, var: impl Into<Name>, value: impl Into<Value>) -> Result<(), Error> {
+        self.runtime.set(self.actor, var, value)
+    }
+
+    /// As [`Runtime::finish`].
+    pub fn finish(&mut self, task: TaskId, results: Fields) -> bool {
+        self.runtime.finish(task, results)
+    }
+
+    /// As [`Runtime::fail`].
+    pub fn fail(&mut self, task: TaskId, reason: &str) -> bool {
+        self.runtime.fail(task, reason)
+    }
+
+    /// As [`Runtime::set_tracing`].
+    pub fn set_tracing(&mut self, on: bool) {
+        self.runtime.set_tracing(on);
+    }
+
+    /// Stops it, running each exit action once and cancelling its tasks.
+    pub fn stop(self, effects: &mut Effects) {
+        self.runtime.shutdown(effects);
+    }
+}

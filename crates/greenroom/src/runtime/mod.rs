@@ -1,0 +1,133 @@
+//! The runtime: actors, the tick, and the joins between the five systems.
+
+mod actors;
+mod animators;
+mod brains;
+mod charts;
+mod experiences;
+mod interaction;
+mod machine;
+mod outbox;
+mod spawn;
+mod tasks;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use interaction::{InteractorView, ObjectView};
+pub use machine::Machine;
+pub use spawn::Spawn;
+
+use crate::animator::Animator;
+use crate::base::{Effects, PerActor, Queries, Rng, Time, World};
+use crate::brain::Brain;
+use crate::chart::Machines;
+use crate::experience::Experiences;
+use crate::interaction::Interaction;
+use crate::library::{Definitions, Library};
+
+/// A game's state: its actors, and the experience that is running.
+///
+/// It reads no clock and calls no game code, except the [`Queries`] that it is handed. The same calls in the
+/// same order always give the same effects. Calls take effect at once, and what they cause is reported by the
+/// next [`tick`](Self::tick) or [`flush`](Self::flush).
+#[derive(Clone)]
+pub struct Runtime {
+    library: Arc<Definitions>,
+    pub(crate) world: World,
+    machines: PerActor<Machines>,
+    brains: PerActor<Brain>,
+    animators: PerActor<Animator>,
+    interaction: Interaction,
+    experiences: Experiences,
+    blueprints: spawn::Blueprints,
+}
+
+impl Runtime {
+    /// A runtime with no actors, at time zero.
+    pub fn new(library: Library) -> Self {
+        Self::with_seed(library, 0)
+    }
+
+    /// The same, with another seed for `random`.
+    pub fn with_seed(Library(library): Library, seed: u64) -> Self {
+        let mut world = World::new();
+        world.rng = Rng::new(seed);
+        Self {
+            experiences: Experiences::new(&library.experiences),
+            library,
+            world,
+            machines: PerActor::default(),
+            brains: PerActor::default(),
+            animators: PerActor::default(),
+            interaction: Interaction::default(),
+            blueprints: spawn::Blueprints::default(),
+        }
+    }
+
+    /// The definitions that it runs.
+    pub fn library(&self) -> Library {
+        Library(self.library.clone())
+    }
+
+    /// Moves the clock by `dt`, and then runs the experience, brains, interaction, charts and animators.
+    /// Appends to `effects` all that has happened since they were last taken.
+    pub fn tick(&mut self, dt: impl Into<Time>, queries: &dyn Queries, effects: &mut Effects) {
+        self.world.begin_tick(dt.into());
+        self.tick_experiences();
+        self.apply_outbox();
+        self.tick_brains();
+        self.apply_outbox();
+        self.tick_interaction(queries);
+        self.apply_outbox();
+        self.tick_charts();
+        self.apply_outbox();
+        self.tick_animators();
+        self.apply_outbox();
+        self.flush(effects);
+    }
+
+    /// Appends to `effects` what the calls since the last tick have caused, without ticking.
+    #[inline]
+    pub fn flush(&mut self, effects: &mut Effects) {
+        effects.take_from(&mut self.world.effects);
+    }
+
+    /// The sum of all ticks so far, pauses included.
+    pub fn time(&self) -> Time {
+        self.world.real_time()
+    }
+
+    /// How many ticks there have been.
+    pub fn ticks(&self) -> u64 {
+        self.world.tick
+    }
+
+    /// While tracing is on, each decision is reported with its reason, as [`EffectKind::Traced`](crate::EffectKind::Traced).
+    pub fn set_tracing(&mut self, on: bool) {
+        self.world.tracing = on;
+    }
+
+    /// How many actors the next tick will visit, besides those whose deadlines come. The rest cost nothing.
+    pub fn awake_actors(&self) -> usize {
+        self.world.awake_count()
+    }
+
+    /// Despawns every actor and clears the experience, so that each exit action and each undo runs once.
+    pub fn shutdown(mut self, effects: &mut Effects) {
+        for id in self.actors().collect::<Vec<_>>() {
+            self.remove(id);
+        }
+        self.stop_experiences();
+        self.flush(effects);
+    }
+}
+
+impl fmt::Debug for Runtime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runtime")
+            .field("time", &self.time())
+            .field("actors", &self.actors().count())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,105 @@
+//! Carries out what one system or actor has asked of another.
+
+use super::Runtime;
+use crate::base::{
+    ActorId, Assignment, Command, Delivery, Error, Location, Name, Trace, Value, Verdict, World,
+};
+use crate::chart::Machines;
+use crate::expr::assigned;
+
+impl Runtime {
+    /// Runs when a phase of the tick ends, and when a call from the host does.
+    #[inline]
+    pub(crate) fn apply_outbox(&mut self) {
+        if !self.world.outbox.is_empty() || !self.world.urgent.is_empty() {
+            self.drain_outbox();
+        }
+    }
+
+    #[inline(never)]
+    fn drain_outbox(&mut self) {
+        loop {
+            if let Some(id) = self.world.urgent.pop_front() {
+                if self.world.is_alive(id) {
+                    self.notice_change(id);
+                }
+            } else if let Some(command) = self.world.outbox.pop_front() {
+                self.apply(command);
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn apply(&mut self, command: Command) {
+        let world = &mut self.world;
+        match command {
+            Command::Send(Delivery { to, event, location }) => {
+                if !world.is_alive(to) || self.machines.get(to).is_none() {
+                    undeliverable(world, event.name, location, "its addressee is gone, or runs no chart");
+                } else {
+                    self.deliver(to, &event);
+                }
+            }
+            Command::SendLater { from, due, id, delivery } if world.is_alive(from) => {
+                self.machines
+                    .get_or_insert_with(from, Machines::default)
+                    .send_later(world, from, due, id, delivery);
+            }
+            Command::SendLater { delivery, .. } => {
+                undeliverable(world, delivery.event.name, delivery.location, "its sender is gone")
+            }
+            Command::CancelSend { from, id } if world.is_alive(from) => {
+                self.machines.get_mut(from).into_iter().for_each(|machines| machines.cancel(world, from, id));
+            }
+            Command::Assign { to, var, how, value, location } if world.is_alive(to) => {
+                if let Err(error) = assign(world, to, var, how, value, location) {
+                    world.warn(to, location, error.to_string());
+                }
+            }
+            Command::Trigger { to, trigger, var, location } if world.is_alive(to) => match world.get(to, var)
+            {
+                Some(_) => world.set(to, var, Value::Bool(true)),
+                None => world.warn(
+                    to,
+                    location,
+                    format!("the actor has no animator with a trigger named `{trigger}`"),
+                ),
+            },
+            Command::Request { to, request, location } if world.is_alive(to) => {
+                self.deliver_request(to, request, location)
+            }
+            Command::Experience { tag, values } => self.deliver_experience(tag, values),
+            Command::Despawn(id) if world.is_alive(id) => self.remove(id),
+            Command::Assign { var: subject, location, .. }
+            | Command::Trigger { trigger: subject, location, .. } => {
+                undeliverable(world, subject, location, "its addressee is gone");
+            }
+            Command::Request { request, location, .. } => {
+                undeliverable(world, request.state, location, "its addressee is gone")
+            }
+            Command::CancelSend { .. } | Command::Despawn(_) | Command::Raise(_) => {}
+        }
+    }
+}
+
+fn undeliverable(world: &mut World, subject: Name, location: Location, reason: &str) {
+    world.trace(None, |_| Trace::new(location.file, subject, Verdict::Refused, reason).at(location));
+}
+
+fn assign(
+    world: &mut World,
+    to: ActorId,
+    var: Name,
+    how: Assignment,
+    value: Value,
+    location: Location,
+) -> Result<(), Error> {
+    let old = world.read(to, var)?;
+    let (new, fault) = assigned(old, how, World::fit(var, old, value)?);
+    world.set(to, var, new);
+    if let Some(fault) = fault {
+        world.warn(to, location, format!("`{var} {how} {value}` {fault}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! The actors that a scenario names, and what each has. Commands are checked against this before any runs.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{Name, Type};
+use crate::chart::Chart;
+use crate::expr::Mistake;
+use crate::library::{ActorDef, Blueprint, Definitions, FileKind};
+use crate::source::Code;
+
+#[derive(Clone, Default)]
+pub(super) struct Cast(FxHashMap<Name, Member>);
+
+#[derive(Clone)]
+pub(super) struct Member {
+    pub(super) name: Name,
+    pub(super) blueprint: Arc<Blueprint>,
+    /// False if it or one of its definitions has errors. Then nobody can say what it lacks.
+    pub(super) is_sound: bool,
+}
+
+impl Cast {
+    pub(super) fn add(&mut self, member: Member) {
+        self.0.insert(member.name, member);
+    }
+
+    pub(super) fn get(&self, name: Name) -> Option<&Member> {
+        self.0.get(&name)
+    }
+
+    pub(super) fn find(&self, name: &str, range: Range<usize>) -> Result<&Member, Mistake> {
+        match self.get(name.into()) {
+            Some(member) if member.is_sound => Ok(member),
+            Some(_) => Err(Mistake::already_reported(range)),
+            None => {
+                let mut names = Vec::from_iter(self.0.keys());
+                names.sort_unstable();
+                Err(Mistake::unknown("actor", name, range, names)
+                    .hint(format!("list it under `actors`, or if it is a name, write \"{name}\"")))
+            }
+        }
+    }
+}
+
+impl Member {
+    pub(super) fn var_type(&self, var: &str, range: Range<usize>) -> Result<Type, Mistake> {
+        let vars = &self.blueprint.vars;
+        vars.get(var.into()).map(|value| value.ty()).ok_or_else(|| {
+            Mistake::unknown("variable", var, range, vars.layout().names())
+                .hint(format!("declare it under the `vars` of `{}`, or of one of its definitions", self.name))
+        })
+    }
+
+    /// `part` is the key that would give the actor what it lacks.
+    pub(super) fn require<T>(&self, part: &str, has: Option<T>, range: Range<usize>) -> Result<T, Mistake> {
+        has.ok_or_else(|| {
+            Mistake::new(Code::BadValue, range, format!("`{}` has no {part}", self.name))
+                .hint(format!("give it `{part}` under `actors`"))
+        })
+    }
+
+    /// Every chart that may run on it.
+    pub(super) fn charts<'d>(&self, definitions: &'d Definitions) -> Vec<&'d Chart> {
+        let parts = &self.blueprint.parts;
+        let inner = definitions.uses_of(parts).into_iter().flat_map(|(uses, _)| &uses.charts);
+        let inner = inner.filter_map(|chart| definitions.charts.get(chart.name));
+        parts.charts.iter().map(|&chart| &definitions.charts[chart]).chain(inner).collect()
+    }
+
+    pub(super) fn check_state(
+        &self,
+        definitions: &Definitions,
+        state: &str,
+        range: Range<usize>,
+    ) -> Result<Name, Mistake> {
+        let charts = self.charts(definitions);
+        if charts.iter().any(|chart| chart.has_state(state.into())) {
+            return Ok(state.into());
+        }
+        Err(Mistake::unknown("state", state, range, charts.into_iter().flat_map(Chart::state_names)).hint(
+            format!(
+                "name a state of a chart that `{0}` runs; for its brain, test `{0}.brain.state`",
+                self.name
+            ),
+        ))
+    }
+}
+
+/// Whether the actor depends on no definition that has errors.
+pub(super) fn rests_on_sound_files(
+    actor: &ActorDef,
+    blueprint: &Blueprint,
+    definitions: &Definitions,
+) -> bool {
+    let inner = definitions.uses_of(&blueprint.parts).into_iter().flat_map(|(uses, _)| &uses.charts);
+    let named = actor.layers(definitions).into_iter().flat_map(|layer| {
+        let single = [
+            (FileKind::Actor, &layer.from),
+            (FileKind::Brain, &layer.brain),
+            (FileKind::Animator, &layer.animator),
+            (FileKind::Object, &layer.object),
+        ];
+        let single = single.into_iter().filter_map(|(kind, mention)| Some((kind, mention.as_ref()?)));
+        single.chain(layer.charts.iter().map(|chart| (FileKind::Chart, chart)))
+    });
+    let mut mentions = named.chain(inner.map(|chart| (FileKind::Chart, chart)));
+    !mentions.any(|(kind, mention)| definitions.damaged.contains(&(kind, mention.name)))
+}

@@ -1,0 +1,331 @@
+//! The grammar of commands.
+
+use std::sync::Arc;
+
+use super::cast::{Cast, Member};
+use super::command::{Command, Order, Values};
+use super::probe::{Formula, Prober};
+use crate::base::{
+    Assignment, Event, Location, Name, Place, Request, Time, Type, Vec3, Words, hidden, known,
+};
+use crate::expr::{Cursor, Mistake, Word, read_event_option, read_request_option};
+use crate::library::{Definitions, Families};
+use crate::runtime::Spawn;
+use crate::source::{Code, has_decimal_comma, parse_number};
+
+const MAX_TICKS: u64 = 10_000_000;
+
+const COMMANDS: [&str; 21] = [
+    "tick",
+    "wait",
+    "expect",
+    "send",
+    "set",
+    "pause",
+    "resume",
+    "spawn",
+    "despawn",
+    "request",
+    "force",
+    "lock",
+    "unlock",
+    "trigger",
+    "place",
+    "press",
+    "release",
+    "experience",
+    "finish",
+    "fail",
+    "answer",
+];
+
+pub(super) struct Parser<'a> {
+    pub(super) definitions: &'a Definitions,
+    /// `spawn` adds to it.
+    pub(super) cast: &'a mut Cast,
+    pub(super) rate: u32,
+    pub(super) location: Location,
+    pub(super) warnings: Vec<Mistake>,
+}
+
+type Parsed<T> = Result<T, Mistake>;
+
+impl Parser<'_> {
+    pub(super) fn parse(&mut self, text: &str) -> Parsed<Command> {
+        let cursor = &mut Cursor::new(text);
+        let verb = cursor.word("a command")?;
+        let command = match verb.text {
+            "tick" | "wait" => Command::Tick(self.ticks(&verb, cursor)?),
+            "expect" => Command::Expect(self.formula(cursor, Some(Type::Bool))?),
+            "set" => self.set(cursor)?,
+            "spawn" => self.spawn(cursor)?,
+            "pause" | "resume" if cursor.rest().is_empty() => Command::PauseGame(verb.text == "pause"),
+            "experience" => Command::Experience(
+                Some(cursor.word("a tag, or `clear`")?.name()).filter(|tag| *tag != "clear"),
+            ),
+            "finish" | "fail" => self.end_task(verb.text == "finish", cursor)?,
+            "answer" => Command::Answer {
+                query: cursor.word("a query's name")?.name(),
+                value: self.formula(cursor, None)?,
+            },
+            "join" | "leave" | "as" => {
+                return Err(Mistake::new(Code::Unsupported, verb.range, "multiplayer is not supported yet")
+                    .hint("a scenario runs on one machine; remove this step"));
+            }
+            known if COMMANDS.contains(&known) => {
+                let actor = cursor.word("an actor")?;
+                let member = self.cast.find(actor.text, actor.range.clone())?.clone();
+                Command::To(member.name, self.order(verb.text, &member, actor, cursor)?)
+            }
+            unknown => {
+                return Err(Mistake::unknown("command", unknown, verb.range, COMMANDS)
+                    .hint(format!("the commands are {}", COMMANDS.join(", "))));
+            }
+        };
+        cursor.end().map(|()| command)
+    }
+
+    fn formula(&mut self, cursor: &mut Cursor<'_>, wanted: Option<Type>) -> Parsed<Formula> {
+        Prober::new(self.definitions, self.cast, &mut self.warnings).compile(cursor, wanted, self.location)
+    }
+
+    fn ticks(&self, verb: &Word<'_>, cursor: &mut Cursor<'_>) -> Parsed<u64> {
+        let start = cursor.start();
+        let ticks = if verb.text == "wait" {
+            (u128::from(cursor.duration()?.flicks()) * u128::from(self.rate))
+                .div_ceil(Time::SECOND.flicks().into())
+        } else if cursor.rest().is_empty() {
+            1
+        } else {
+            let count = cursor.word("a number of ticks")?;
+            count.text.parse().map_err(|_| {
+                Mistake::new(
+                    Code::BadValue,
+                    count.range,
+                    format!("`{}` is not a number of ticks", count.text),
+                )
+                .hint("write `tick 3`, or for a duration, `wait 2s`")
+            })?
+        };
+        u64::try_from(ticks).ok().filter(|&ticks| ticks <= MAX_TICKS).ok_or_else(|| {
+            Mistake::new(
+                Code::OverLimit,
+                cursor.since(start),
+                format!("one step may take {MAX_TICKS} ticks at most"),
+            )
+            .hint("lower the scenario's `rate`")
+        })
+    }
+
+    fn set(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Command> {
+        let (path, range) = cursor.path("`ACTOR.VAR`")?;
+        let member = self.cast.find(path[0], range.clone())?;
+        let (actor, var) = (member.name, Name::from(path[1..].join(".")));
+        let ty = member.var_type(var.as_str(), range.clone())?;
+        if hidden::is_read_only(var) {
+            return Err(Mistake::new(Code::BadValue, range, format!("`{var}` can be read but not set"))
+                .hint("write `request` or `force`"));
+        }
+        let can_add = ty.is_number() || ty == Type::Vec3;
+        let how = Assignment::VARIANTS
+            .iter()
+            .find(|&&how| (can_add || how == Assignment::Set) && cursor.eat(how.as_str()));
+        let how = *how.ok_or_else(|| cursor.expected("`=`").hint("write `set ACTOR.VAR = VALUE`"))?;
+        Ok(Command::To(actor, Order::Set { var, how, value: self.formula(cursor, Some(ty))? }))
+    }
+
+    /// `spawn NAME [FROM] [from= chart= brain= animator= object= at= heading=] [var=EXPR]`
+    fn spawn(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Command> {
+        let start = cursor.start();
+        let name = cursor.word("a name for the actor")?.name();
+        let mut spawn = if cursor.has_word() {
+            Some(Spawn::new().from(cursor.word("an actor's file")?.name()))
+        } else {
+            None
+        };
+        loop {
+            let mut ahead = cursor.clone();
+            let add: fn(Spawn, Name) -> Spawn = match ahead.option().map(|key| key.text) {
+                Some("from") => Spawn::from,
+                Some("chart") => Spawn::chart,
+                Some("brain") => Spawn::brain,
+                Some("animator") => Spawn::animator,
+                Some("object") => Spawn::object,
+                _ => break,
+            };
+            spawn = Some(add(spawn.unwrap_or_default(), ahead.word("a definition's name")?.name()));
+            *cursor = ahead;
+        }
+        let member = match (spawn, self.cast.get(name)) {
+            (None, Some(known)) => known.clone(),
+            (spawn, _) => {
+                let blueprint = spawn.unwrap_or_else(|| name.into()).blueprint(self.definitions);
+                let is_sound = blueprint.is_ok() && self.definitions.damaged.is_empty();
+                self.cast.add(Member {
+                    name,
+                    blueprint: Arc::new(blueprint.clone().unwrap_or_default()),
+                    is_sound,
+                });
+                blueprint.map_err(|error| {
+                    Mistake::from_error(cursor.since(start), &error).hint("write `spawn NAME from=FILE`")
+                })?;
+                self.cast.find(name.as_str(), cursor.since(start))?.clone()
+            }
+        };
+
+        let (mut place, mut vars) = (member.blueprint.place, Values::new());
+        while let Some(key) = cursor.option() {
+            match key.text {
+                "heading" => place.get_or_insert_default().heading = number(cursor)?,
+                "at" => place = Some(Place::new(point(cursor)?, place.unwrap_or_default().heading)),
+                var => vars.push((
+                    key.name(),
+                    self.formula(cursor, Some(member.var_type(var, key.range.clone())?))?,
+                )),
+            }
+        }
+        Ok(Command::Spawn { name, blueprint: member.blueprint, place, vars })
+    }
+
+    fn end_task(&mut self, succeeds: bool, cursor: &mut Cursor<'_>) -> Parsed<Command> {
+        let task = cursor.word("a task")?;
+        let tasks = || self.definitions.all_uses().flat_map(|uses| &uses.tasks);
+        if self.definitions.damaged.is_empty() && !tasks().any(|known| *known == task.text) {
+            return Err(Mistake::unknown("task", task.text, task.range, tasks())
+                .hint("name a `task` that some file starts"));
+        }
+        let actor = if cursor.has_word() { Some(cursor.word("an actor")?) } else { None };
+        let actor = actor
+            .map(|actor| self.cast.find(actor.text, actor.range).map(|member| member.name))
+            .transpose()?;
+        let mut results = succeeds.then(Values::new);
+        while let Some(results) = &mut results
+            && let Some(key) = cursor.option()
+        {
+            results.push((key.name(), self.formula(cursor, None)?));
+        }
+        Ok(Command::EndTask { task: task.name(), actor, results })
+    }
+
+    fn order(
+        &mut self,
+        verb: &str,
+        member: &Member,
+        actor: Word<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Parsed<Order> {
+        let (parts, range) = (&member.blueprint.parts, actor.range);
+        Ok(match verb {
+            "send" => self.send(member, cursor)?,
+            "pause" => Order::Pause(reason(cursor)?.unwrap_or(known!("pause"))),
+            "resume" => Order::Resume(reason(cursor)?.unwrap_or(known!("pause"))),
+            "request" | "force" => {
+                self.request(member.require("brain", parts.brain, range)?, verb == "force", cursor)?
+            }
+            "lock" | "unlock" => {
+                member.require("brain", parts.brain, range)?;
+                let reason = reason(cursor)?.ok_or_else(|| cursor.expected("a reason"))?;
+                if verb == "lock" { Order::Lock(reason) } else { Order::Unlock(reason) }
+            }
+            "trigger" => {
+                let animator =
+                    &self.definitions.animators[member.require("animator", parts.animator, range)?];
+                Order::Trigger(one_of("trigger", cursor, animator.triggers().collect())?)
+            }
+            "place" => {
+                let at = point(cursor)?;
+                let has_heading = cursor.eat_keyword("heading") && cursor.eat("=");
+                Order::Place(at, has_heading.then(|| number(cursor)).transpose()?)
+            }
+            "press" => member
+                .require("interactor", member.blueprint.interactor.as_ref(), range)
+                .map(|_| Order::Press)?,
+            "release" => member
+                .require("interactor", member.blueprint.interactor.as_ref(), range)
+                .map(|_| Order::Release)?,
+            _ => Order::Despawn,
+        })
+    }
+
+    fn send(&mut self, member: &Member, cursor: &mut Cursor<'_>) -> Parsed<Order> {
+        let state = if cursor.eat("/") { Some(cursor.word("a state")?) } else { None };
+        let state =
+            state.map(|state| member.check_state(self.definitions, state.text, state.range)).transpose()?;
+        let name = cursor.word("an event")?;
+        let handled = Families::handled_by(member.charts(self.definitions));
+        if !handled.includes(name.name()) {
+            let message =
+                format!("`{}` is never handled: no chart of `{}` has a rule for it", name.text, member.name);
+            let warning = Mistake::new(Code::UnhandledEvent, name.range.clone(), message);
+            self.warnings.push(warning.suggest(name.text, handled.names()).hint("add a rule under `on`"));
+        }
+
+        let (mut event, mut fields) = (Event { state, ..Event::new(name.text) }, Values::new());
+        while let Some(key) = cursor.option() {
+            if !read_event_option(&mut event, &key, cursor)? {
+                let ty = self.definitions.events.field_type(event.name, key.name()).map_err(|error| {
+                    Mistake::from_error(key.range.clone(), &error)
+                        .suggest(key.text, ["queue", "expire", "handlers", "submachines", "scope"])
+                        .hint("a chart declares an event's fields under `events`")
+                })?;
+                fields.push((key.name(), self.formula(cursor, Some(ty))?));
+            }
+        }
+        Ok(Order::Send(event, fields))
+    }
+
+    fn request(&mut self, brain: u32, is_forced: bool, cursor: &mut Cursor<'_>) -> Parsed<Order> {
+        let mut request = Request::new(one_of(
+            "brain state",
+            cursor,
+            self.definitions.brains[brain].state_names().collect(),
+        )?);
+        let mut values = Values::new();
+        while let Some(key) = cursor.option() {
+            if let Some(ty) = read_request_option(&mut request, &key, cursor)? {
+                values.push((key.name(), self.formula(cursor, Some(ty))?));
+            }
+        }
+        Ok(Order::Request { request, values, is_forced })
+    }
+}
+
+fn one_of(kind: &'static str, cursor: &mut Cursor<'_>, known: Vec<Name>) -> Parsed<Name> {
+    let word = cursor.word(&format!("a {kind}"))?;
+    if known.contains(&word.name()) {
+        return Ok(word.name());
+    }
+    let listed: Vec<&str> = known.iter().map(|name| name.as_str()).collect();
+    Err(Mistake::unknown(kind, word.text, word.range, &known)
+        .hint(format!("the actor has: {}", listed.join(", "))))
+}
+
+/// The rest of the line, or what is in quotes.
+fn reason(cursor: &mut Cursor<'_>) -> Parsed<Option<Name>> {
+    let word = cursor.quoted()?.unwrap_or_else(|| cursor.take_while(|_| true));
+    Ok((!word.text.is_empty()).then(|| word.text.trim_end().into()))
+}
+
+fn number(cursor: &mut Cursor<'_>) -> Parsed<f32> {
+    let word = cursor.clone().word("a number")?;
+    if has_decimal_comma(word.text) && word.text.matches(',').count() == 1 && !word.text.ends_with(']') {
+        return Err(Mistake::new(Code::BadValue, word.range, "this number has a decimal comma")
+            .hint("write `0.5`, not `0,5`"));
+    }
+    let before = cursor.clone();
+    let number = parse_number(cursor.take_while(|c| c.is_ascii_alphanumeric() || "+-.".contains(c)).text);
+    number
+        .map(|number| number as f32)
+        .ok_or_else(|| { before }.expected("a number").hint("write a number here"))
+}
+
+/// `1 0 2` or `[1, 0, 2]`.
+fn point(cursor: &mut Cursor<'_>) -> Parsed<Vec3> {
+    let is_list = cursor.eat("[");
+    let mut axes = [0.0; 3];
+    for axis in &mut axes {
+        *axis = number(cursor)?;
+        cursor.eat(",");
+    }
+    if is_list && !cursor.eat("]") { Err(cursor.expected("`]`")) } else { Ok(axes.into()) }
+}

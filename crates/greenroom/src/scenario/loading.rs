@@ -1,0 +1,106 @@
+//! Reads a scenario's file, and checks it against the definitions.
+
+use std::sync::Arc;
+
+use super::cast::{Cast, Member, rests_on_sound_files};
+use super::command::Step;
+use super::command_syntax::Parser;
+use crate::library::{ActorDef, CAST_MEMBER, Definitions};
+use crate::source::{Code, Diagnostics, Form, Key, Node, Reader, Shape, SourceFile};
+
+static MEMBER: Shape = Shape::Form(&CAST_MEMBER);
+
+pub(crate) static FORM: Form = Form {
+    name: "a scenario",
+    keys: &[
+        Key::new("rate", Shape::Whole, "Ticks a second. By default 60."),
+        Key::new("seed", Shape::Whole, "The seed for `random`. By default 0."),
+        Key::new("actors", Shape::Map(&MEMBER), "The actors by name, spawned in this order."),
+        Key::new("network", Shape::Anything, "Reserved for multiplayer."),
+        Key::new("steps", Shape::List(&Shape::Text), "One command each."),
+    ],
+};
+
+pub(super) struct Script {
+    pub(super) rate: u32,
+    pub(super) seed: u64,
+    /// Those that are there from the start.
+    pub(super) actors: Vec<Member>,
+    /// Those too that `spawn` steps bring in.
+    pub(super) cast: Cast,
+    pub(super) steps: Vec<Step>,
+}
+
+impl Script {
+    pub(super) fn read(file: Arc<SourceFile>, definitions: &Definitions) -> (Self, Diagnostics) {
+        let mut script =
+            Self { rate: 60, seed: 0, actors: Vec::new(), cast: Cast::default(), steps: Vec::new() };
+        let mut reader = Reader::new(file);
+        if let Some(root) = reader.parse() {
+            script.fill(&mut reader, &root, definitions);
+        }
+        (script, reader.diagnostics.sorted())
+    }
+
+    fn fill(&mut self, reader: &mut Reader, root: &Node, definitions: &Definitions) {
+        let keys = reader.keys(root, &FORM);
+        if let Some(span) = keys.span_of("network") {
+            reader
+                .error(Code::Unsupported, span, "multiplayer is not supported yet")
+                .hint("a scenario runs on one machine; remove `network`");
+            return;
+        }
+        self.rate = keys
+            .read("rate", reader, |reader, node| reader.whole_in(node, 1..=100_000))
+            .map_or(self.rate, |rate| rate as u32);
+        self.seed = keys
+            .read("seed", reader, |reader, node| reader.whole_in(node, 0..=u64::MAX))
+            .unwrap_or(self.seed);
+        for (name, node) in reader.entries(keys.get("actors")) {
+            self.actors.extend(read_member(reader, name, node, definitions));
+        }
+        self.actors.iter().for_each(|member| self.cast.add(member.clone()));
+        for (_, other) in self.actors.iter().flat_map(|member| &member.blueprint.references) {
+            if self.cast.get(other.name).is_none() && Arc::ptr_eq(&other.site.file, &reader.file) {
+                let names = self.actors.iter().map(|member| member.name);
+                reader
+                    .unknown("actor", other.name.as_str(), other.site.span, names)
+                    .hint("list it under `actors`");
+            }
+        }
+        for node in reader.required(keys, "steps").map_or(&[][..], Node::one_or_many) {
+            self.steps.extend(read_step(reader, node, definitions, &mut self.cast, self.rate));
+        }
+    }
+}
+
+fn read_member(reader: &mut Reader, name: &Node, node: &Node, definitions: &Definitions) -> Option<Member> {
+    let before = std::mem::take(&mut reader.diagnostics);
+    let actor = ActorDef::read(reader, node, &CAST_MEMBER);
+    if let Some(owner) = node.peek("owner") {
+        reader
+            .error(Code::Unsupported, owner.span, "an `owner` needs multiplayer, which is not supported yet")
+            .hint("remove `owner`");
+    }
+    let blueprint = definitions.describe(&actor, &mut reader.diagnostics);
+    let is_sound = !reader.diagnostics.has_errors() && rests_on_sound_files(&actor, &blueprint, definitions);
+    let own = std::mem::replace(&mut reader.diagnostics, before);
+    reader.diagnostics.append(own);
+    Some(Member { name: reader.name(name)?, blueprint: Arc::new(blueprint), is_sound })
+}
+
+pub(super) fn read_step(
+    reader: &mut Reader,
+    node: &Node,
+    definitions: &Definitions,
+    cast: &mut Cast,
+    rate: u32,
+) -> Option<Step> {
+    let text = node.scalar().or_else(|| reader.expected("a command", node))?;
+    let mut parser =
+        Parser { definitions, cast, rate, location: reader.locate(node.span), warnings: Vec::new() };
+    let command = parser.parse(text);
+    parser.warnings.into_iter().for_each(|warning| warning.report(reader, node));
+    let command = command.map_err(|mistake| mistake.report(reader, node)).ok()?;
+    Some(Step { command, text: text.trim().into(), site: reader.site(node.span) })
+}

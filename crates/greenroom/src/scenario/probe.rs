@@ -1,0 +1,240 @@
+//! Expressions in commands, which look at the runtime from outside.
+
+use super::Session;
+use super::cast::{Cast, Member};
+use crate::base::{ActorId, Error, Fields, Location, Name, Type, Value, Words, words};
+use crate::expr::{Cursor, Expr, Frame, Lookup, Mistake, Scope, Term, Uses};
+use crate::library::Definitions;
+use crate::source::Code;
+
+words! {
+    enum Reading {
+        BrainState = "brain.state",
+        BrainPrevious = "brain.previous",
+        BrainAnswer = "brain.answer",
+        AnimatorCurrent = "animator.current",
+        AnimatorNext = "animator.next",
+        AnimatorFrozen = "animator.frozen",
+        AnimatorProgress = "animator.progress",
+        Focus = "focus",
+        UsePhase = "use.phase",
+        UseRefusal = "use.refusal",
+        UseReason = "use.reason",
+        UseProgress = "use.progress",
+        ObjectState = "object.state",
+        ObjectUser = "object.user",
+        Paused = "paused",
+    }
+}
+
+words! {
+    enum ExperienceReading {
+        State = "state",
+        Current = "current",
+        Requested = "requested",
+        Chain = "chain",
+    }
+}
+
+/// One thing that an expression reads.
+enum Probe {
+    Actor(Name),
+    Exists(Name),
+    Var(Name, Name),
+    InState(Name, Name),
+    Of(Name, Reading),
+    Experience(ExperienceReading),
+    Running(Name),
+    Emitted(Name),
+}
+
+/// An expression whose probes are taken first, and handed to it as the fields of an event.
+pub(super) struct Formula {
+    expr: Expr,
+    probes: Vec<(Name, Probe)>,
+}
+
+pub(super) struct Prober<'a> {
+    definitions: &'a Definitions,
+    cast: &'a Cast,
+    warnings: &'a mut Vec<Mistake>,
+    probes: Vec<(Name, Probe)>,
+}
+
+impl<'a> Prober<'a> {
+    pub(super) fn new(definitions: &'a Definitions, cast: &'a Cast, warnings: &'a mut Vec<Mistake>) -> Self {
+        Self { definitions, cast, warnings, probes: Vec::new() }
+    }
+
+    pub(super) fn compile(
+        mut self,
+        cursor: &mut Cursor<'_>,
+        wanted: Option<Type>,
+        location: Location,
+    ) -> Result<Formula, Mistake> {
+        let expr = Expr::parse(cursor, &mut self, wanted, location)?;
+        Ok(Formula { expr, probes: self.probes })
+    }
+
+    fn probe(&mut self, lookup: &Lookup<'_>) -> Result<(Probe, Type), Mistake> {
+        let range = lookup.range.clone();
+        match (lookup.path, lookup.argument) {
+            (["running"], Some(task)) => Ok((
+                Probe::Running(self.expected_name(task, "starts", |uses| &uses.tasks, lookup)),
+                Type::Bool,
+            )),
+            (["emitted"], Some(name)) => {
+                Ok((Probe::Emitted(self.expected_name(name, "emits", |uses| &uses.emits, lookup)), Type::Int))
+            }
+            (["exists"], Some(actor)) => Ok((Probe::Exists(self.cast.find(actor, range)?.name), Type::Bool)),
+            ([actor, "in"], Some(state)) => {
+                let member = self.cast.find(actor, range.clone())?;
+                Ok((
+                    Probe::InState(member.name, member.check_state(self.definitions, state, range)?),
+                    Type::Bool,
+                ))
+            }
+            (path, Some(_)) => Err(Mistake::unknown(
+                "function",
+                &path.join("."),
+                range,
+                ["running", "emitted", "exists"],
+            )
+            .hint(
+                "there are `ACTOR.in(STATE)`, `running(\"task\")`, `emitted(\"name\")` and `exists(ACTOR)`",
+            )),
+            (["experience", word], None) if self.cast.get("experience".into()).is_none() => {
+                let reading = ExperienceReading::from_word(word).ok_or_else(|| {
+                    Mistake::unknown("value", word, range, ExperienceReading::WORDS)
+                        .hint(format!("an experience has {}", ExperienceReading::WORDS.join(", ")))
+                })?;
+                Ok((Probe::Experience(reading), Type::Name))
+            }
+            ([actor], None) => Ok((Probe::Actor(self.cast.find(actor, range)?.name), Type::Actor)),
+            (path, None) => probe_of(self.cast.find(path[0], range)?, &path[1..].join("."), lookup),
+        }
+    }
+
+    /// A misspelt name would be quietly false or zero for ever, so it gets a warning.
+    fn expected_name(
+        &mut self,
+        name: &str,
+        verb: &str,
+        list: fn(&Uses) -> &Vec<Name>,
+        lookup: &Lookup<'_>,
+    ) -> Name {
+        let known = || self.definitions.all_uses().flat_map(list);
+        if self.definitions.damaged.is_empty() && !known().any(|known| *known == name) {
+            let warning =
+                Mistake::new(Code::Misspelt, lookup.range.clone(), format!("no file {verb} `{name}`"));
+            self.warnings.push(warning.suggest(name, known()).hint("check the spelling"));
+        }
+        name.into()
+    }
+}
+
+fn probe_of(member: &Member, what: &str, lookup: &Lookup<'_>) -> Result<(Probe, Type), Mistake> {
+    let (range, parts) = (lookup.range.clone(), &member.blueprint.parts);
+    let (reading, var) = (Reading::from_word(what), member.var_type(what, range.clone()));
+    let reading = match (reading, var) {
+        (_, Ok(ty)) => return Ok((Probe::Var(member.name, what.into()), ty)),
+        (Some(reading), _) => reading,
+        (None, Err(_)) if what.contains('.') => {
+            return Err(Mistake::unknown("value", what, range, Reading::WORDS)
+                .hint(format!("besides its variables, an actor has {}", Reading::WORDS.join(", "))));
+        }
+        (None, Err(mistake)) => return Err(mistake.suggest(what, Reading::WORDS)),
+    };
+    match what.split('.').next() {
+        Some("brain") => _ = member.require("brain", parts.brain, range)?,
+        Some("animator") => _ = member.require("animator", parts.animator, range)?,
+        Some("object") => _ = member.require("object", parts.object, range)?,
+        Some("use" | "focus") => {
+            _ = member.require("interactor", member.blueprint.interactor.as_ref(), range)?
+        }
+        _ => {}
+    }
+    let ty = match reading {
+        Reading::AnimatorFrozen | Reading::Paused => Type::Bool,
+        Reading::AnimatorProgress | Reading::UseProgress => Type::Float,
+        Reading::Focus | Reading::ObjectUser => Type::Actor,
+        _ => Type::Name,
+    };
+    Ok((Probe::Of(member.name, reading), ty))
+}
+
+impl Scope for Prober<'_> {
+    fn resolve(&mut self, lookup: &Lookup<'_>) -> Result<(Term, Type), Mistake> {
+        let (probe, ty) = self.probe(lookup)?;
+        let name = Name::from(self.probes.len().to_string());
+        self.probes.push((name, probe));
+        Ok((Term::Field { name, ty }, ty))
+    }
+}
+
+impl Formula {
+    pub(super) fn value(&self, session: &mut Session) -> Result<Value, Error> {
+        let fields = self.take_probes(session)?;
+        Ok(self.expr.value(&mut session.runtime.world, &Frame::detached_with(&fields)))
+    }
+
+    /// The value of each thing that it reads.
+    pub(super) fn parts(&self, session: &Session) -> Result<Vec<String>, Error> {
+        Ok(self.expr.parts(&session.runtime.world, &Frame::detached_with(&self.take_probes(session)?)))
+    }
+
+    fn take_probes(&self, session: &Session) -> Result<Fields, Error> {
+        self.probes.iter().map(|(name, probe)| Ok((*name, probe.take(session)?))).collect()
+    }
+}
+
+impl Probe {
+    fn take(&self, session: &Session) -> Result<Value, Error> {
+        let runtime = &session.runtime;
+        Ok(match *self {
+            Self::Actor(actor) => session.actor(actor)?.into(),
+            Self::Exists(actor) => runtime.find(actor).is_some().into(),
+            Self::Var(actor, var) => runtime.world.read(session.actor(actor)?, var)?,
+            Self::InState(actor, state) => runtime.is_in(session.actor(actor)?, state)?.into(),
+            Self::Of(actor, reading) => reading.take(session, session.actor(actor)?)?,
+            Self::Running(task) => runtime.tasks().iter().any(|running| running.name == task).into(),
+            Self::Emitted(name) => session.times_emitted(name).into(),
+            Self::Experience(ExperienceReading::State) => runtime.experience().state().as_str().into(),
+            Self::Experience(ExperienceReading::Current) => runtime.experience().current().into(),
+            Self::Experience(ExperienceReading::Requested) => runtime.experience().requested().into(),
+            Self::Experience(ExperienceReading::Chain) => runtime
+                .experience()
+                .chain()
+                .iter()
+                .map(|tag| tag.as_str())
+                .collect::<Vec<_>>()
+                .join(" ")
+                .as_str()
+                .into(),
+        })
+    }
+}
+
+impl Reading {
+    fn take(self, Session { runtime, .. }: &Session, id: ActorId) -> Result<Value, Error> {
+        Ok(match self {
+            Self::BrainState => runtime.brain(id)?.state().into(),
+            Self::BrainPrevious => runtime.brain(id)?.previous().into(),
+            Self::BrainAnswer => runtime.brain(id)?.answer().map_or("", |answer| answer.as_str()).into(),
+            Self::AnimatorCurrent => runtime.animator(id)?.first_layer().current().into(),
+            Self::AnimatorNext => runtime.animator(id)?.first_layer().next().into(),
+            Self::AnimatorFrozen => runtime.animator(id)?.first_layer().is_frozen().into(),
+            Self::AnimatorProgress => runtime.animator(id)?.first_layer().progress().into(),
+            Self::Focus => runtime.interactor(id)?.focus().into(),
+            Self::UsePhase => runtime.interactor(id)?.phase().as_str().into(),
+            Self::UseRefusal => {
+                runtime.interactor(id)?.refusal().map_or("", |refusal| refusal.as_str()).into()
+            }
+            Self::UseReason => runtime.interactor(id)?.reason().into(),
+            Self::UseProgress => runtime.interactor(id)?.hold_progress().into(),
+            Self::ObjectState => runtime.object(id)?.state().into(),
+            Self::ObjectUser => runtime.object(id)?.user().into(),
+            Self::Paused => runtime.is_paused(id)?.into(),
+        })
+    }
+}
