@@ -1,0 +1,69 @@
+//! Sleep and pauses.
+
+use greenroom::{Refusal, UsePhase};
+
+use crate::room::{Room, place};
+
+#[test]
+fn a_still_character_among_unchanging_objects_sleeps() {
+    let mut room = Room::plain("usable_if: user.keys == 0");
+    room.tick(2);
+    room.runtime.set_place(room.hero, place(0.0, -2.0, 180.0)).unwrap();
+    room.set(room.hero, "has_key", true);
+    room.add_object("thing", 0.0, 2.0);
+    assert_eq!(room.runtime.awake_actors(), 0);
+}
+
+#[test]
+fn a_character_sleeps_through_a_hold_and_an_action() {
+    let mut room = Room::new("hold: 1s\nsides: [{ actions: [{ duration: 1s }] }]");
+    room.press();
+    for phase in [UsePhase::Holding, UsePhase::Acting, UsePhase::None] {
+        room.tick(5);
+        assert_eq!((room.phase(), room.runtime.awake_actors()), (phase, 0));
+        room.tick(5);
+    }
+}
+
+#[test]
+fn a_question_for_the_game_keeps_only_those_who_ask_it_awake() {
+    let mut room = Room::plain("usable_if: { ask: unlocked }");
+    room.tick(3);
+    assert_eq!(room.runtime.awake_actors(), 1);
+    room.stand(0.0, -2.0, 0.0);
+    assert_eq!(room.runtime.awake_actors(), 0);
+}
+
+#[test]
+fn a_condition_can_read_the_time_in_the_objects_state() {
+    let mut room =
+        Room::new("usable_if: time_in_state >= 0.5\nsides: [{ actions: [{ state: hot, task: work }] }]");
+    room.tick(10);
+    room.set(room.thing, "object.state", "hot");
+    room.tick(4);
+    assert_eq!(room.focus(), None);
+    room.tick(1);
+    assert_eq!(room.focus(), Some(room.thing));
+}
+
+#[test]
+fn a_paused_character_is_busy_and_its_use_stands_still() {
+    let mut room = Room::plain("hold: 0.4s");
+    let pause_for = |room: &mut Room, act: fn(&mut Room)| {
+        room.runtime.pause(room.hero, "menu").unwrap();
+        act(room);
+        let seen = (room.phase(), room.refusal());
+        room.runtime.resume(room.hero, "menu").unwrap();
+        seen
+    };
+    assert_eq!(pause_for(&mut room, Room::press), (UsePhase::None, Some(Refusal::Busy)));
+    room.press();
+    room.tick(2);
+    assert_eq!(pause_for(&mut room, |room| room.tick(20)).0, UsePhase::Holding);
+    room.tick(1);
+    assert_eq!(room.phase(), UsePhase::Holding);
+    room.tick(1);
+    assert_eq!(pause_for(&mut room, |room| room.finish("work")).0, UsePhase::Acting);
+    room.tick(1);
+    assert_eq!(room.phase(), UsePhase::None);
+}
