@@ -64,6 +64,7 @@ impl Scene<'_> {
         if self.state.characters.remove(id).is_some() {
             self.state.index.characters.remove(id, at);
         }
+        self.settle_use_of(id);
         self.abort_uses_of(id, AbortCause::Despawn);
         if let Some(object) = self.state.objects.remove(id) {
             self.state.index.objects(self.defs[object.def].reach).remove(id, at);

@@ -47,7 +47,7 @@ impl Scene<'_> {
     }
 
     /// Goes on from whatever work is over.
-    pub(crate) fn advance_work(&mut self, id: ActorId) {
+    pub(super) fn advance_work(&mut self, id: ActorId) {
         if self.using(id).is_some() && !self.is_able(id) {
             return self.abort(id, AbortCause::Unable);
         }
@@ -66,6 +66,17 @@ impl Scene<'_> {
                     None => return,
                 },
             }
+        }
+    }
+
+    /// Commits an action on the object that has ended since the last tick.
+    /// A game that finishes a pick-up and despawns the item in one frame has not cut the use short.
+    pub(super) fn settle_use_of(&mut self, object: ActorId) {
+        if let Some(user) = self.state.objects.get(object).and_then(|object| object.user)
+            && let Some(Use { stage: Stage::Acting { .. }, .. }) = self.using(user)
+            && !self.world.is_paused(user)
+        {
+            self.advance_work(user);
         }
     }
 
