@@ -1,6 +1,6 @@
 //! Reach, side and facing.
 
-use greenroom::{ActorId, Name, Queries, Refusal, Vec3};
+use greenroom::{ActorId, Name, Place, Queries, Refusal, Vec3};
 
 use crate::room::{ANYWHERE, Room, place};
 
@@ -27,9 +27,7 @@ fn reach_is_three_metres_and_includes_its_edge() {
 #[test]
 fn height_is_ignored() {
     let mut room = Room::plain("");
-    let mut above = place(0.0, 0.0, 0.0);
-    above.at.y = 1000.0;
-    room.runtime.set_place(room.thing, above).unwrap();
+    room.runtime.set_place(room.thing, Place::new([0.0, 1000.0, 0.0], 0.0)).unwrap();
     room.tick(1);
     assert_eq!(room.focus(), Some(room.thing));
 }

@@ -21,9 +21,7 @@ pub(crate) struct Room {
 }
 
 pub(crate) fn place(x: f32, z: f32, heading: f32) -> Place {
-    let mut place = Place::default();
-    (place.at, place.heading) = ([x, 0.0, z].into(), heading);
-    place
+    Place::new([x, 0.0, z], heading)
 }
 
 impl Room {
