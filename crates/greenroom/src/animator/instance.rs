@@ -46,7 +46,7 @@ impl Playing {
         now - self.entered_at + self.offset
     }
 
-    /// The first moment, from the tick that ran from `now - dt` to `now` onwards, at which an exit time holds.
+    /// When an exit time next holds. That is `now` or earlier if it holds in this tick, which is `dt` long.
     pub(super) fn reaches(self, exit_time: f64, length: Time, now: Time, dt: Time) -> Time {
         let mut mark = length.scaled(exit_time);
         if exit_time < 1.0 && length > Time::ZERO {

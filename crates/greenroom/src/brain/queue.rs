@@ -21,7 +21,7 @@ struct Entry {
 pub(super) struct Queue(Vec<Entry>);
 
 impl Queue {
-    /// A second request for a destination takes the first one's place in line, and the higher of their priorities.
+    /// A second request for a destination keeps the place in line, and the higher of the two priorities.
     pub(super) fn add(&mut self, to: State, request: Request, priority: Priority) {
         let mut entry = Entry { to, request: request.priority(priority), failures: 0, tried_in_tick: None };
         match self.0.iter_mut().find(|waiting| waiting.to == to) {

@@ -1,0 +1,15 @@
+//! Brains, through the public API.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod ends;
+mod files;
+mod gates;
+mod guard;
+mod lifecycle;
+mod queue;
+mod sleep;
+mod stuns;
+mod table;
+mod wants;

@@ -1,0 +1,70 @@
+//! Stuns.
+
+use greenroom::{Request, Time};
+
+use crate::guard::Guard;
+
+fn stun(millis: u64) -> Request {
+    Request::new("stunned").duration(Time::from_millis(millis))
+}
+
+#[test]
+fn a_stun_outranks_the_alert_until_it_runs_out() {
+    let mut guard = Guard::classic("vars: { alert: combat }");
+    guard.request(stun(1000));
+    assert_eq!((guard.tick(9), guard.brain().stun_left()), ("stunned", Time::from_millis(100)));
+    assert_eq!((guard.tick(1), guard.brain().stun_left()), ("combat", Time::ZERO));
+    assert_eq!(guard.blocks(), []);
+}
+
+#[test]
+fn a_stun_with_no_duration_lasts_the_stun_time() {
+    for (key, ticks) in [("", 20), ("stun_time: 0.5s", 5)] {
+        let mut guard = Guard::classic(key);
+        guard.request("stunned");
+        assert_eq!((guard.tick(ticks - 1), guard.tick(1)), ("stunned", "idle"));
+    }
+}
+
+#[test]
+fn a_second_stun_keeps_the_longer_remaining_time() {
+    let mut guard = Guard::classic("");
+    guard.news();
+    guard.request(stun(1000));
+    guard.tick(5);
+    assert_eq!(guard.request(stun(300)), "entered");
+    assert_eq!(guard.brain().stun_left(), Time::from_millis(500));
+    guard.request(stun(800));
+    assert_eq!((guard.tick(7), guard.tick(1)), ("stunned", "idle"));
+    assert_eq!(guard.news(), ["now stunned", "stunned for 1s", "stunned for 0.8s", "now idle"]);
+}
+
+#[test]
+fn a_wounded_guard_comes_round_fleeing() {
+    let mut guard = Guard::classic("vars: { alert: combat, health: 0.1 }");
+    guard.request(stun(300));
+    assert_eq!(guard.walk(), ["stunned", "stunned", "flee"]);
+}
+
+#[test]
+fn a_classic_guard_comes_round_to_search_by_way_of_investigate() {
+    let mut guard = Guard::classic("vars: { alert: alert }");
+    guard.request(stun(100));
+    assert_eq!(guard.walk(), ["investigate", "search"]);
+}
+
+#[test]
+fn a_stun_outlasts_its_task() {
+    let mut guard = Guard::classic("states: { stunned: { task: stagger } }");
+    guard.request(stun(1000));
+    guard.finish_task();
+    assert_eq!((guard.tick(9), guard.tick(1)), ("stunned", "idle"));
+}
+
+#[test]
+fn force_ends_a_stun() {
+    let mut guard = Guard::classic("");
+    guard.request(stun(5000));
+    guard.force("patrol");
+    assert_eq!((guard.tick(5), guard.brain().stun_left()), ("patrol", Time::ZERO));
+}
