@@ -1,0 +1,15 @@
+//! Experiences, through the public API.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod chain;
+mod data;
+mod files;
+mod game;
+mod properties;
+mod ready;
+mod stages;
+mod startup;
+mod switching;
+mod tree;
