@@ -11,5 +11,7 @@ mod view;
 
 pub(crate) use definition::AnimatorDef;
 pub(crate) use instance::Animator;
-pub(crate) use load::{FORM, load};
+#[cfg(feature = "schema")]
+pub(crate) use load::FORM;
+pub(crate) use load::load;
 pub use view::{AnimatorView, LayerView, PlayingClip};

@@ -44,10 +44,6 @@ impl<T> Catalog<T> {
     pub(crate) fn items(&self) -> &[T] {
         &self.items
     }
-
-    pub(crate) fn items_mut(&mut self) -> &mut [T] {
-        &mut self.items
-    }
 }
 
 impl<T> Index<u32> for Catalog<T> {

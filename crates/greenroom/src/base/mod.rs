@@ -48,7 +48,7 @@ pub use time::Time;
 pub use trace::{Location, Trace, Verdict, Warning};
 pub use value::{Type, Value, VarType};
 pub use vars::Var;
-pub(crate) use vars::{Layout, Vars, hidden};
+pub(crate) use vars::{Vars, hidden};
 pub use verdicts::{AbortCause, ExperienceState, Refusal, Ticket, Tier, UsePhase, View};
 pub(crate) use words::{Words, words};
 pub(crate) use world::World;

@@ -15,5 +15,7 @@ mod wants;
 pub(crate) use definition::{BrainDef, State};
 pub(crate) use gates::Asker;
 pub(crate) use instance::{Brain, ChartRunner, Mind};
-pub(crate) use load::{FORM, load};
+#[cfg(feature = "schema")]
+pub(crate) use load::FORM;
+pub(crate) use load::load;
 pub use view::BrainView;

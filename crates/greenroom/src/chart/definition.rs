@@ -207,11 +207,6 @@ impl Chart {
         })
     }
 
-    /// The charts that its states run, once it is linked.
-    pub(crate) fn sub_charts(&self) -> impl Iterator<Item = u32> {
-        self.states.iter().flat_map(|state| &state.body.machines).copied()
-    }
-
     /// A rule in a few words, as in "closed → opening".
     pub(super) fn describe(&self, rule: &Rule) -> String {
         let source = self.states[rule.source].name;

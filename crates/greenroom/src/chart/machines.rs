@@ -167,11 +167,6 @@ impl Machines {
         });
         active
     }
-
-    /// The charts of the top-level machines.
-    pub(crate) fn charts(&self) -> impl Iterator<Item = u32> {
-        self.running.iter().map(|machine| machine.chart)
-    }
 }
 
 /// Delayed events.

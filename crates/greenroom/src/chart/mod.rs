@@ -16,6 +16,7 @@ mod transition;
 
 pub use builder::{ActionBuilder, ChartBuilder, RuleBuilder, StateBuilder};
 pub(crate) use definition::Chart;
+#[cfg(feature = "schema")]
 pub(crate) use forms::FORM;
 pub(crate) use linking::link;
 pub(crate) use loading::load;

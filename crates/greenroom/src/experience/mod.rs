@@ -21,7 +21,9 @@ pub use content::ContentSource;
 pub use data::Data;
 pub use definition::{Experience, Role};
 pub(crate) use instance::Experiences;
-pub(crate) use load::{FORM, load};
+#[cfg(feature = "schema")]
+pub(crate) use load::FORM;
+pub(crate) use load::load;
 pub use startup::{Startup, StartupChoice};
 pub use tree::{Availability, ExperienceInfo, ExperienceTree};
 pub use view::{ExperienceView, StageProgress, Supplied};

@@ -18,7 +18,9 @@ mod using;
 mod viewing;
 
 pub(crate) use definition::{InteractorDef, ObjectDef};
-pub(crate) use forms::{FORM, INTERACTOR};
+#[cfg(feature = "schema")]
+pub(crate) use forms::FORM;
+pub(crate) use forms::INTERACTOR;
 pub(crate) use instance::{Character, Interaction, Object};
 pub(crate) use loading::load;
 pub(crate) use loading_interactor::load_interactor;
