@@ -41,7 +41,7 @@ fn describe(shape: Shape, definitions: &mut Map<String, Value>) -> Value {
 
 /// Adds a form to the definitions, once, and gives its id.
 fn define(form: &Form, definitions: &mut Map<String, Value>) -> String {
-    let id = form.name.split(' ').skip(1).collect::<Vec<_>>().join("-").replace('\'', "");
+    let id = form.name.split(' ').skip(1).collect::<Vec<_>>().join("-").replace(['\'', '`'], "");
     if !definitions.contains_key(&id) {
         // Claimed first, because forms refer to themselves.
         definitions.insert(id.clone(), Value::Null);
