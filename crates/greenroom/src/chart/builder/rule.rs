@@ -132,13 +132,15 @@ impl ActionBuilder {
         actions: impl IntoIterator<Item: Into<Self>>,
         otherwise: impl IntoIterator<Item: Into<Self>>,
     ) -> Self {
-        let arm =
-            |actions: Vec<Self>| Yaml::one_or_many(actions.into_iter().map(|it| it.0), Yaml::inline_list);
+        let then: Vec<Self> = actions.into_iter().map(Into::into).collect();
+        let otherwise: Vec<Self> = otherwise.into_iter().map(Into::into).collect();
+        let is_nested = then.iter().chain(&otherwise).any(|action| matches!(action.0, Yaml::Map(..)));
+        let arm = |arm: Vec<Self>| Yaml::one_or_many(arm.into_iter().map(|it| it.0), Yaml::inline_list);
         let branch = Entries::default()
             .with("if", Yaml::Text(condition.into()))
-            .with("do", arm(actions.into_iter().map(Into::into).collect()))
-            .with("else", arm(otherwise.into_iter().map(Into::into).collect()));
-        Self(branch.inline())
+            .with("do", arm(then))
+            .with("else", arm(otherwise));
+        Self(if is_nested { branch.block() } else { branch.inline() })
     }
 
     pub(super) fn write_all(actions: &[Self], list: fn(Vec<Yaml>) -> Yaml) -> Option<Yaml> {
