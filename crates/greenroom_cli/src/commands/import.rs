@@ -1,0 +1,75 @@
+//! `greenroom import`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anstyle::Style;
+use greenroom::printable;
+use greenroom_import::Remark;
+use serde_json::{Map, Value, json};
+
+use super::{IfExists, save};
+use crate::console::{BAD, CAUTION, Console, GOOD, counted, paint, shown};
+use crate::json;
+use crate::status::{Outcome, Status, Stop};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A file such as door.scxml
+    file: PathBuf,
+    /// The folder to write the chart to
+    #[arg(short, long, value_name = "DIR", default_value = ".")]
+    out: PathBuf,
+    /// Replace the chart if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+pub(crate) fn run(Arguments { file, out, force }: &Arguments, console: &mut Console) -> Outcome {
+    let imported = match greenroom_import::scxml(file, read_scxml(file)?) {
+        Ok(imported) => imported,
+        Err(refusals) => {
+            print_remarks(file, &refusals.reasons, (BAD, "error"), console);
+            let reasons = counted(refusals.reasons.len(), "error");
+            console.line(format_args!("{}: {reasons}, so nothing was written", paint(BAD, "failed")));
+            console.json(|| json!({ "ok": false, "refusals": remarks_as_json(&refusals.reasons) }));
+            return Ok(Status::Failed);
+        }
+    };
+    let path = out.join(&imported.file_name);
+    let if_exists = if *force { IfExists::Replace } else { IfExists::Refuse("add `--force` to replace it") };
+    save(&path, &imported.yaml, if_exists)?;
+
+    print_remarks(file, &imported.notes, (CAUTION, "note"), console);
+    let counts = imported.counts.iter().map(|&(things, count)| counted(count, things.trim_end_matches('s')));
+    let counts = counts.collect::<Vec<_>>().join(", ");
+    console.line(format_args!("{}: wrote `{}` ({counts})", paint(GOOD, "ok"), shown(&path)));
+    console.json(|| {
+        let counts: Map<_, _> = imported.counts.iter().map(|&(things, count)| (things.into(), count.into())).collect();
+        json!({ "ok": true, "file": json::path(&path), "counts": counts, "notes": remarks_as_json(&imported.notes) })
+    });
+    Ok(Status::Fine)
+}
+
+fn read_scxml(file: &Path) -> Outcome<Vec<u8>> {
+    const HELP: &str = "`import` reads SCXML, from a `.scxml` or `.xml` file";
+
+    match &*file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase() {
+        _ if !file.exists() => Err(Stop::missing(file)),
+        "scxml" | "xml" if file.is_file() => fs::read(file).map_err(|error| Stop::io("read", file, &error)),
+        "controller" => {
+            Err(Stop::usage(file, "is a Unity animator controller, which is not supported yet", HELP))
+        }
+        _ => Err(Stop::usage(file, "is not a file that can be imported", HELP)),
+    }
+}
+
+fn print_remarks(file: &Path, remarks: &[Remark], (style, label): (Style, &str), console: &mut Console) {
+    for Remark { line, message, .. } in remarks {
+        console.line(format_args!("{}:{line}: {}: {}", shown(file), paint(style, label), printable(message)));
+    }
+}
+
+fn remarks_as_json(remarks: &[Remark]) -> Value {
+    remarks.iter().map(|remark| json!({ "line": remark.line, "message": remark.message })).collect()
+}

@@ -1,0 +1,72 @@
+//! `greenroom run`
+
+use std::path::PathBuf;
+
+use greenroom::printable;
+use greenroom::scenario::Scenario;
+use serde_json::json;
+
+use crate::console::{BAD, Console, GOOD, STRONG, counted, paint, shown};
+use crate::projects::ProjectOption;
+use crate::status::{Outcome, Status};
+use crate::{json, timeline};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A file such as door.scenario.yaml
+    scenario: PathBuf,
+    #[command(flatten)]
+    project: ProjectOption,
+    /// Also show the reason for each decision
+    #[arg(long, visible_alias = "trace")]
+    pub(super) why: bool,
+}
+
+impl Arguments {
+    /// The scenario, or nothing once the errors in the files have been reported.
+    pub(super) fn load(&self, console: &mut Console) -> Outcome<Option<Scenario>> {
+        let project = self.project.of_scenario(&self.scenario)?;
+        let diagnostics = match project.load().and_then(|library| Scenario::load(&self.scenario, &library)) {
+            Ok(scenario) => return Ok(Some(scenario)),
+            Err(diagnostics) => diagnostics,
+        };
+        console.diagnostics(&diagnostics);
+        console.line(format_args!("{}: `{}` cannot run", paint(BAD, "failed"), shown(&self.scenario)));
+        if let Some(hint) = project.hint_if_empty() {
+            console.line(format_args!("{}: {}", paint(STRONG, "help"), printable(&hint)));
+        }
+        console.json(|| {
+            json!({ "ok": false, "expectations": 0, "timeline": [], "diagnostics": json::diagnostics(&diagnostics) })
+        });
+        Ok(None)
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Outcome {
+    let Some(scenario) = arguments.load(console)? else { return Ok(Status::Failed) };
+    let report = scenario.run();
+    let lines = timeline::visible(report.timeline(), arguments.why);
+
+    timeline::print(&lines, console);
+    console.line("");
+    console.diagnostics(report.diagnostics());
+    if report.passed() {
+        console.line(format_args!(
+            "{}: {} met",
+            paint(GOOD, "ok"),
+            counted(report.expectations(), "expectation")
+        ));
+    } else {
+        let advice = if arguments.why { "" } else { "; `--why` shows the reason for each decision" };
+        console.line(format_args!("{}: `{}`{advice}", paint(BAD, "failed"), shown(&arguments.scenario)));
+    }
+    console.json(|| {
+        json!({
+            "ok": report.passed(),
+            "expectations": report.expectations(),
+            "timeline": json::timeline(lines),
+            "diagnostics": json::diagnostics(report.diagnostics()),
+        })
+    });
+    Ok(Status::fine_if(report.passed()))
+}

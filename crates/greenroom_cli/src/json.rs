@@ -1,0 +1,41 @@
+//! The parts that several commands' JSON shares. Other programs rely on these shapes.
+
+use std::path::Path;
+
+use greenroom::Diagnostic;
+use greenroom::scenario::Line;
+use serde_json::{Value, json};
+
+pub(crate) fn path(path: &Path) -> Value {
+    path.to_string_lossy().into()
+}
+
+pub(crate) fn diagnostics<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Value {
+    let describe = |diagnostic: &Diagnostic| {
+        let location = diagnostic.location();
+        json!({
+            "severity": diagnostic.severity().as_str(),
+            "code": diagnostic.code(),
+            "message": diagnostic.message(),
+            "file": location.file.as_str(),
+            "line": location.line,
+            "column": location.column,
+            "notes": diagnostic.notes(),
+            "help": diagnostic.help(),
+        })
+    };
+    diagnostics.into_iter().map(describe).collect()
+}
+
+pub(crate) fn timeline<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Value {
+    let describe = |line: &Line| {
+        json!({
+            "tick": line.tick,
+            "time": line.time.as_secs_f64(),
+            "actor": line.actor,
+            "kind": line.kind.as_str(),
+            "text": line.text,
+        })
+    };
+    lines.into_iter().map(describe).collect()
+}
