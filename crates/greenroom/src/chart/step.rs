@@ -44,6 +44,9 @@ impl Run<'_> {
             self.for_each_child(|_, child| child.tick_paused());
         } else if !self.travel() {
             self.set_alarm();
+        } else if !self.machine.children().is_empty() {
+            // A sub-machine may have a `via` of its own, whose alarm lapsed while this one held it up.
+            self.world.wake(self.actor, System::Chart);
         }
     }
 

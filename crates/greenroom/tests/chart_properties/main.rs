@@ -4,6 +4,7 @@
 mod support;
 
 mod dice;
+mod found;
 mod moves;
 mod observer;
 mod project;
