@@ -3,7 +3,7 @@
 use crate::base::Name;
 use crate::source::{Node, NodeKind, parse_number};
 
-/// A tree of plain values, as written under `data`, `payload` or `metadata`. Only the game gives it a meaning.
+/// A tree of plain values, as written under `data`, `payload` or `metadata`. The game gives it meaning.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Data {

@@ -1,4 +1,4 @@
-//! Choices read from random bytes. A zero is always the plainest choice, so shrinking the bytes simplifies a case.
+//! Choices read from random bytes. Zero is the plainest choice, so shrinking the bytes simplifies a case.
 
 pub(crate) struct Dice<'b>(std::slice::Iter<'b, u8>);
 

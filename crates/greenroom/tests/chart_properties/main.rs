@@ -47,7 +47,7 @@ impl fmt::Debug for Case {
 }
 
 impl Case {
-    /// Spawns, makes every move and despawns. After the spawn and each move, `between` gets the effects so far.
+    /// Spawns, makes every move and despawns. Around each move, `between` gets the effects so far.
     fn play(&self, mut between: impl FnMut(&mut Runtime, ActorId, &[Effect])) -> Effects {
         let files = Vec::from_iter(self.files.iter().map(|(path, text)| (path.as_str(), text.as_str())));
         let mut runtime = Runtime::new(support::library(&files));
