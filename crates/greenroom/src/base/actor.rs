@@ -16,6 +16,7 @@ impl ActorId {
     /// Never alive.
     pub(crate) const NOBODY: Self = Self { index: u32::MAX, generation: NonZeroU32::MAX };
 
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self.index as usize
     }

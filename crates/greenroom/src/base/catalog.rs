@@ -49,6 +49,7 @@ impl<T> Catalog<T> {
 impl<T> Index<u32> for Catalog<T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, index: u32) -> &T {
         &self.items[index as usize]
     }

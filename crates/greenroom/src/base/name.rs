@@ -52,8 +52,14 @@ impl Name {
     }
 
     /// A number for hashing. It depends on the order of interning, so nothing may be ordered by it.
+    #[inline]
     pub(crate) fn serial(self) -> usize {
         self.0.serial
+    }
+
+    #[inline]
+    pub(crate) fn is_dotted(self) -> bool {
+        self.0.dotted
     }
 
     /// Whether this is `family` or a dotted member of it, as `hit.fire` is of `hit`.

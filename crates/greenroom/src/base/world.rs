@@ -191,6 +191,17 @@ impl World {
         }
     }
 
+    /// Adds to an int that nothing watches. For anything else, or on overflow, does nothing and says so.
+    #[inline(always)]
+    pub(crate) fn count(&mut self, id: ActorId, name: Name, by: i64) -> bool {
+        match self.actors[id.index()].vars.get_mut(name) {
+            Some((Value::Int(count), Watchers::NONE)) => {
+                count.checked_add(by).map(|sum| *count = sum).is_some()
+            }
+            _ => false,
+        }
+    }
+
     fn move_reference(&mut self, holder: ActorId, old: Option<ActorId>, new: Option<ActorId>) {
         if let Some(old) = old
             && self.var_referring(holder, old).is_none()
@@ -303,6 +314,13 @@ impl World {
     #[inline]
     pub(crate) fn report(&mut self, actor: impl Into<Option<ActorId>>, kind: EffectKind) {
         self.effects.push(Effect { tick: self.tick, actor: actor.into(), kind });
+    }
+
+    /// The same, for the hot path: the effect is built where it will lie, and not copied there.
+    #[inline(always)]
+    pub(crate) fn report_with(&mut self, actor: ActorId, kind: impl FnOnce() -> EffectKind) {
+        let tick = self.tick;
+        self.effects.extend(std::iter::once_with(|| Effect { tick, actor: Some(actor), kind: kind() }));
     }
 
     #[cold]

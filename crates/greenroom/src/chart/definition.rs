@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::routes::Routes;
 use crate::base::{Location, Name, Time, words};
 use crate::expr::{Actions, Expr, FieldTypes, Uses, WorkDef};
 use crate::source::Mention;
@@ -46,7 +47,6 @@ pub(crate) struct Chart {
     pub(super) memory_size: usize,
     pub(super) has_always: bool,
     pub(super) has_tick: bool,
-    pub(super) has_timeouts: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +79,9 @@ pub(super) struct State {
     /// Where its inner slots are copied when it is left, if it has a history state.
     pub(super) memory: Option<usize>,
     pub(super) body: Body,
+    /// Whether a timeout may be pending while this is the innermost active state.
+    pub(super) is_timed: bool,
+    pub(super) routes: Routes,
 }
 
 /// What a state does, as against where it stands.
@@ -156,6 +159,13 @@ impl Pattern {
             (Self::Family(a), Self::Family(b)) => a.is_within(b) || b.is_within(a),
             _ => true,
         }
+    }
+}
+
+impl Body {
+    /// Whether the state starts something that must be stopped when it is left.
+    pub(super) fn has_work(&self) -> bool {
+        self.task.is_some() || !self.machines.is_empty()
     }
 }
 

@@ -130,14 +130,22 @@ impl Machine {
     }
 
     /// In file order, starting with the root.
+    #[inline]
     pub(super) fn active(&self) -> impl DoubleEndedIterator<Item = StateId> {
         self.slots.iter().filter_map(|slot| slot.state())
+    }
+
+    /// The last active state in file order. With no regions, all the others are its ancestors.
+    #[inline]
+    pub(super) fn innermost(&self) -> StateId {
+        self.active().next_back().unwrap_or(ROOT)
     }
 
     pub(super) fn is_active(&self, chart: &Chart, state: StateId) -> bool {
         self.slots.get(chart.states[state].slot).is_some_and(|slot| slot.state() == Some(state))
     }
 
+    #[inline]
     pub(super) fn children(&self) -> &[Child] {
         self.extra.as_ref().map_or(&[], |extra| &extra.children)
     }

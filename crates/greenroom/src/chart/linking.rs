@@ -1,7 +1,7 @@
 //! Joins charts to each other, once all are read.
 
-use super::Chart;
 use super::definition::{Kind, ROOT, StateId};
+use super::{Chart, routes};
 use crate::base::{Catalog, Name, Value, hidden};
 use crate::expr::Declared;
 use crate::source::{Code, Diagnostics, Mention};
@@ -27,6 +27,9 @@ pub(crate) fn link(charts: &mut Catalog<Chart>, foreign_states: &[Mention], diag
                 count_state(chart, mention, hidden::in_state(mention.name.as_str()));
             }
         }
+    }
+    if !diagnostics.has_errors() {
+        (0..charts.items().len() as u32).for_each(|index| routes::plan(&mut charts[index]));
     }
     let mut sizes = vec![None; charts.items().len()];
     for index in 0..sizes.len() as u32 {

@@ -60,11 +60,16 @@ fn read_field_types(reader: &mut Reader, node: Option<&Node>) -> FieldTypes {
 /// Notes what lets a tick skip whole steps, and what coverage counts.
 fn summarize(chart: &mut Chart) {
     let any = |has: fn(&Body) -> bool| chart.states.iter().any(|state| has(&state.body));
-    (chart.has_always, chart.has_tick, chart.has_timeouts) = (
-        any(|body| !body.always.is_empty()),
-        any(|body| !body.tick.is_empty()),
-        any(|body| !body.timeouts.is_empty()),
-    );
+    (chart.has_always, chart.has_tick) =
+        (any(|body| !body.always.is_empty()), any(|body| !body.tick.is_empty()));
+    // With regions, the last active state is not inside all the others.
+    let are_all_timed = any(|body| !body.timeouts.is_empty())
+        && chart.states.iter().any(|state| state.kind == Kind::Parallel);
+    for id in 0..chart.states.len() {
+        let state = &chart.states[id];
+        chart.states[id].is_timed =
+            are_all_timed || !state.body.timeouts.is_empty() || chart.states[state.parent].is_timed;
+    }
 
     let states = chart.states[1..].iter().filter(|state| !matches!(state.kind, Kind::History(_)));
     let states = states.map(|state| (state.location, format!("state `{}`", state.path)));

@@ -115,21 +115,47 @@ impl Machines {
         actor: ActorId,
         event: &Event,
     ) -> bool {
-        if let Some(state) = event.state.filter(|&state| !self.is_in(charts, state)) {
+        let received = match event.state {
+            Some(state) => self.send_to_state(charts, world, actor, event, state),
+            None => self.offer(charts, world, actor, |run| run.receive(event)),
+        };
+        if received {
+            world.wake(actor, System::Chart);
+        }
+        received
+    }
+
+    #[inline(never)]
+    fn send_to_state(
+        &mut self,
+        charts: &Catalog<Chart>,
+        world: &mut World,
+        actor: ActorId,
+        event: &Event,
+        state: Name,
+    ) -> bool {
+        if !self.is_in(charts, state) {
             let reason = || format!("it is addressed to `{state}`, which is not active");
             world.trace(actor, |_| Trace::new(state, event.name, Verdict::Refused, reason()));
             return false;
         }
+        self.offer(charts, world, actor, |run| match event.scope {
+            Scope::Actor => run.receive(event),
+            Scope::State => run.send_to_machines_of(state, event),
+        })
+    }
+
+    #[inline(always)]
+    fn offer(
+        &mut self,
+        charts: &Catalog<Chart>,
+        world: &mut World,
+        actor: ActorId,
+        receive: impl Fn(&mut Run<'_>) -> bool,
+    ) -> bool {
         let mut received = false;
         for machine in &mut self.running {
-            let mut run = Run::new(machine, charts, world, actor);
-            received |= match (event.scope, event.state) {
-                (Scope::State, Some(state)) => run.send_to_machines_of(state, event),
-                _ => run.receive(event),
-            };
-        }
-        if received {
-            world.wake(actor, System::Chart);
+            received |= receive(&mut Run::new(machine, charts, world, actor));
         }
         received
     }

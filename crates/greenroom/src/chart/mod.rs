@@ -10,6 +10,7 @@ mod loading;
 mod machines;
 mod outline;
 mod queue;
+mod routes;
 mod selection;
 mod step;
 mod transition;

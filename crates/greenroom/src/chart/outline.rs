@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::definition::{Body, Chart, Depth, Kind, Pace, ROOT, State, StateId};
 use super::forms::STATE;
+use super::routes::Routes;
 use crate::base::{Name, closest};
 use crate::expr::Uses;
 use crate::source::{Code, Keys, Node, Reader, Span};
@@ -31,7 +32,6 @@ impl<'n> Outline<'n> {
             memory_size: 0,
             has_always: false,
             has_tick: false,
-            has_timeouts: false,
         };
         let mut outline = Self { chart, written: Vec::new(), children: FxHashMap::default() };
         if reader
@@ -82,6 +82,8 @@ impl<'n> Outline<'n> {
             inner_slots: slot + 1..slot + 1,
             memory: None,
             body: Body::default(),
+            is_timed: false,
+            routes: Routes::default(),
         });
 
         let (mut slots_end, mut has_history) = (slot + 1, false);

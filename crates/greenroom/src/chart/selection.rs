@@ -85,22 +85,22 @@ impl Run<'_> {
         mut rules: impl Iterator<Item = RuleId>,
         event: Option<&Pending>,
     ) -> Option<RuleId> {
-        rules.find(|&id| {
-            let rule = &self.chart.rules[id];
-            if rule.is_handler()
-                && event.is_some_and(|event| event.origin == Origin::Sent { handlers: false })
-            {
-                self.skip(id, event, |_| "it was sent with `handlers=false`".into());
-                return false;
-            }
-            let Some(guard) = &rule.guard else { return true };
-            let frame = self.frame(rule.source, event);
-            let holds = guard.holds(self.world, &frame);
-            if !holds {
-                self.skip(id, event, |world| guard.why_not(world, &frame));
-            }
-            holds
-        })
+        rules.find(|&id| self.is_enabled(id, event))
+    }
+
+    pub(super) fn is_enabled(&mut self, id: RuleId, event: Option<&Pending>) -> bool {
+        let rule = &self.chart.rules[id];
+        if rule.is_handler() && event.is_some_and(|event| event.origin == Origin::Sent { handlers: false }) {
+            self.skip(id, event, |_| "it was sent with `handlers=false`".into());
+            return false;
+        }
+        let Some(guard) = &rule.guard else { return true };
+        let frame = self.frame(rule.source, event);
+        let holds = guard.holds(self.world, &frame);
+        if !holds {
+            self.skip(id, event, |world| guard.why_not(world, &frame));
+        }
+        holds
     }
 
     #[inline]

@@ -55,7 +55,8 @@ impl Run<'_> {
     fn tick_once(&mut self) -> bool {
         self.recall_raised();
         while let Some(event) = self.machine.queue.pop_front() {
-            if self.process(event, &mut Selection::default()) {
+            let routed = if event.expires_at < self.now { None } else { self.route_event(&event) };
+            if routed.unwrap_or_else(|| self.process(event, &mut Selection::default())) {
                 return true;
             }
         }
@@ -77,6 +78,7 @@ impl Run<'_> {
         false
     }
 
+    #[inline(never)]
     fn tick_until_settled(&mut self) -> bool {
         let mut steps = Steps::default();
         let deferred = self.machine.extra.as_ref().map_or(0, |extra| extra.deferred.len());
@@ -154,7 +156,7 @@ impl Run<'_> {
     }
 
     /// Gives an event its turn, and says whether it caused a transition.
-    #[inline]
+    #[inline(never)]
     fn process(&mut self, event: Pending, selection: &mut Selection) -> bool {
         if event.expires_at < self.now {
             let (age, limit) = (self.now - event.sent_at, event.expires_at - event.sent_at);
@@ -242,7 +244,8 @@ impl Run<'_> {
     /// When each active state's next timeout is due, with its depth and its slot.
     #[inline]
     fn timeouts(&self) -> impl Iterator<Item = (Time, usize, usize)> {
-        let slots = if self.chart.has_timeouts { &self.machine.slots[..] } else { &[] };
+        let slots =
+            if self.chart.states[self.machine.innermost()].is_timed { &self.machine.slots[..] } else { &[] };
         slots.iter().enumerate().filter_map(|(index, slot)| {
             let state = &self.chart.states[slot.state()?];
             Some((slot.entered_at + state.body.timeouts.get(slot.spent as usize)?.after, state.depth, index))
@@ -260,8 +263,9 @@ impl Run<'_> {
         let slot = &mut self.machine.slots[slot];
         let timeout = &self.chart.states[slot.state as StateId].body.timeouts[slot.spent as usize];
         slot.spent += 1;
-        selection.rules.extend(self.first_enabled(timeout.rules.clone(), None));
-        self.fire(&selection.rules, None)
+        let Some(rule) = self.first_enabled(timeout.rules.clone(), None) else { return false };
+        selection.rules.push(rule);
+        self.route_timeout(rule)
     }
 
     /// Sees to it that the actor is awake when this machine next has something to do.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::definition::{Depth, Kind, ROOT, RuleId, StateId};
+use super::definition::{Depth, Kind, ROOT, RuleId, State, StateId};
 use super::instance::{Child, Machine, Origin, Passage, Pending, Run, Slot, Status};
 use crate::base::{EffectKind, Fields, System, Value, Verdict};
 use crate::expr::Actions;
@@ -28,13 +28,18 @@ impl Run<'_> {
         moves
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn perform(&mut self, actions: &Actions, state: StateId, cause: Option<&Pending>) {
-        if !actions.is_empty() {
-            actions.run(self.world, &self.frame(state, cause));
-            if !self.world.inward.is_empty() {
-                self.take_raised();
-            }
+        if !actions.run_as_counts(self.world, self.actor) {
+            self.perform_in_full(actions, state, cause);
+        }
+    }
+
+    #[inline(never)]
+    fn perform_in_full(&mut self, actions: &Actions, state: StateId, cause: Option<&Pending>) {
+        actions.run(self.world, &self.frame(state, cause));
+        if !self.world.inward.is_empty() {
+            self.take_raised();
         }
     }
 
@@ -103,20 +108,27 @@ impl Run<'_> {
         }
     }
 
-    #[inline]
     fn leave(&mut self, id: StateId, cause: Option<&Pending>) {
         let state = &self.chart.states[id];
-        if state.body.task.is_some() || !state.body.machines.is_empty() {
+        if state.body.has_work() {
             self.stop_work(id);
         }
+        self.leave_plain(id, state, cause);
+        self.count(id, -1);
+    }
+
+    /// The part of leaving that every state has.
+    #[inline(always)]
+    pub(super) fn leave_plain(&mut self, id: StateId, state: &State, cause: Option<&Pending>) {
         self.perform(&state.body.exit, id, cause);
         self.machine.slots[state.slot].state = Slot::VACANT.state;
-        self.count(id, -1);
         if id != ROOT {
-            self.world.report(
-                self.actor,
-                EffectKind::Exited { chart: self.chart.name, state: state.name, path: state.path },
-            );
+            let chart = self.chart;
+            self.world.report_with(self.actor, || EffectKind::Exited {
+                chart: chart.name,
+                state: state.name,
+                path: state.path,
+            });
         }
     }
 
@@ -229,25 +241,34 @@ impl Run<'_> {
         self.enter_inside(parent, if targets.is_empty() { &default.targets } else { &targets }, cause);
     }
 
-    #[inline]
     fn enter(&mut self, id: StateId, cause: Option<&Pending>) {
         let state = &self.chart.states[id];
-        self.machine.slots[state.slot] = Slot { state: id as u32, spent: 0, entered_at: self.now };
         self.count(id, 1);
         if id != ROOT {
             self.world.reach(&state.location);
-            self.world.report(
-                self.actor,
-                EffectKind::Entered { chart: self.chart.name, state: state.name, path: state.path },
-            );
         }
-        self.perform(&state.body.enter, id, cause);
-        if state.body.task.is_some() || !state.body.machines.is_empty() {
+        self.enter_plain(id, state, cause);
+        if state.body.has_work() {
             self.start_work(id, cause);
         }
         if state.kind == Kind::Final {
             self.complete(state.parent);
         }
+    }
+
+    /// The part of entering that every state has.
+    #[inline(always)]
+    pub(super) fn enter_plain(&mut self, id: StateId, state: &State, cause: Option<&Pending>) {
+        self.machine.slots[state.slot] = Slot { state: id as u32, spent: 0, entered_at: self.now };
+        if id != ROOT {
+            let chart = self.chart;
+            self.world.report_with(self.actor, || EffectKind::Entered {
+                chart: chart.name,
+                state: state.name,
+                path: state.path,
+            });
+        }
+        self.perform(&state.body.enter, id, cause);
     }
 
     #[inline(never)]

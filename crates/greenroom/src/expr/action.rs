@@ -1,9 +1,10 @@
 //! Actions, and running them.
 
 use super::term::Subject;
-use super::{Expr, Frame, assigned, request_with};
+use super::{Expr, Frame, Term, assigned, request_with};
 use crate::base::{
-    ActorId, Assignment, Command, Delivery, EffectKind, Event, Fields, Location, Name, Request, Time, World,
+    ActorId, Assignment, Command, Delivery, EffectKind, Event, Fields, Location, Name, Request, Time, Value,
+    World,
 };
 
 /// Named expressions: an action's `field=EXPR` values, or a task's `with`.
@@ -76,11 +77,32 @@ pub(super) enum Verb {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Actions(pub(super) Box<[Action]>);
+pub(crate) struct Actions {
+    list: Box<[Action]>,
+    /// Set if the whole list adds a constant to one int, as counting does.
+    count: Option<(Name, i64)>,
+}
+
+impl FromIterator<Action> for Actions {
+    fn from_iter<I: IntoIterator<Item = Action>>(actions: I) -> Self {
+        let list: Box<[Action]> = actions.into_iter().collect();
+        let count = match *list {
+            [Action::Assign { var, how, value: Expr { root: Term::Constant(Value::Int(by)), .. } }] => {
+                match how {
+                    Assignment::Add => Some((var, by)),
+                    Assignment::Subtract => by.checked_neg().map(|by| (var, by)),
+                    Assignment::Set => None,
+                }
+            }
+            _ => None,
+        };
+        Self { list, count }
+    }
+}
 
 impl Actions {
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.list.is_empty()
     }
 
     /// Whether some branch assigns the actor's own variable.
@@ -97,15 +119,24 @@ impl Actions {
     }
 
     fn any(&self, test: &dyn Fn(&Action) -> bool) -> bool {
-        self.0.iter().any(|action| match action {
+        self.list.iter().any(|action| match action {
             Action::Branch(branch) => branch.1.any(test) || branch.2.any(test),
             plain => test(plain),
         })
     }
 
+    /// Runs the actions if there are none or they only count, which needs no frame. Says whether it did.
+    #[inline(always)]
+    pub(crate) fn run_as_counts(&self, world: &mut World, actor: ActorId) -> bool {
+        match self.count {
+            Some((var, by)) => world.count(actor, var, by),
+            None => self.is_empty(),
+        }
+    }
+
     #[inline]
     pub(crate) fn run(&self, world: &mut World, frame: &Frame<'_>) {
-        for action in &self.0 {
+        for action in &self.list {
             action.run(world, frame);
         }
     }

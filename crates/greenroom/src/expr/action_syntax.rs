@@ -16,7 +16,7 @@ impl Context {
     /// One action or a list. Those that are wrong are reported and left out.
     pub(crate) fn actions(&mut self, reader: &mut Reader, node: Option<&Node>) -> Actions {
         let nodes = node.map_or(&[][..], Node::one_or_many);
-        Actions(nodes.iter().filter_map(|node| self.action(reader, node)).collect())
+        nodes.iter().filter_map(|node| self.action(reader, node)).collect()
     }
 
     fn action(&mut self, reader: &mut Reader, node: &Node) -> Option<Action> {

@@ -43,7 +43,11 @@ impl Machine {
     #[inline]
     pub fn tick(&mut self, dt: impl Into<Time>, effects: &mut Effects) {
         self.runtime.world.begin_tick(dt.into());
-        self.runtime.tick_charts();
+        // With one actor there is nobody to schedule, so it is simply never put to sleep.
+        let Runtime { library, world, machines, .. } = &mut self.runtime;
+        if let Some(machines) = machines.get_mut(self.actor) {
+            machines.tick(&library.charts, world, self.actor);
+        }
         self.runtime.apply_outbox();
         self.runtime.flush(effects);
     }

@@ -1,0 +1,125 @@
+//! Selection and transitions, worked out ahead of time where that is possible.
+//!
+//! In a chart with no parallel state, the innermost active state decides which rules an event meets, and which
+//! states a rule leaves and enters. A route is that answer, kept. Whatever has no route takes the general
+//! path, and so does everything while tracing is on. The two must give the same effects.
+
+use super::definition::{Chart, Kind, Pattern, Rule, RuleId, StateId};
+use super::instance::{Origin, Pending, Run};
+use crate::base::Name;
+
+/// Every leaf repeats its ancestors' rules, so a chart's routes may hold only this many entries in all.
+const BUDGET: usize = 1 << 18;
+
+#[derive(Debug, Default)]
+pub(super) struct Routes {
+    /// Every rule that an event can meet, in the order it meets them. `None` if a deferral or `*` is among them.
+    by_event: Option<Box<[(Name, Route)]>>,
+    by_timeout: Box<[Route]>,
+}
+
+#[derive(Debug)]
+struct Route {
+    rule: RuleId,
+    /// `None` if the rule does more than run actions and change plain states.
+    path: Option<Path>,
+}
+
+#[derive(Debug)]
+struct Path {
+    left: Box<[StateId]>,
+    entered: Box<[StateId]>,
+}
+
+pub(super) fn plan(chart: &mut Chart) {
+    if chart.states.iter().any(|state| state.kind == Kind::Parallel) {
+        return;
+    }
+    let mut spent = 0;
+    for leaf in 0..chart.states.len() {
+        let bodies = || std::iter::once(leaf).chain(chart.ancestors(leaf)).map(|id| &chart.states[id].body);
+        if chart.states[leaf].kind != Kind::Leaf {
+            continue;
+        }
+        let timeouts = || bodies().flat_map(|body| &body.timeouts).flat_map(|timeout| timeout.rules.clone());
+        spent += (bodies().map(|body| body.on.len()).sum::<usize>() + timeouts().count())
+            * chart.states[leaf].depth;
+        if spent > BUDGET {
+            return;
+        }
+        let route = |rule| Route { rule, path: path(chart, leaf, &chart.rules[rule]) };
+        let by_event = bodies().flat_map(|body| &body.on).map(|&(pattern, rule)| match pattern {
+            Pattern::Family(event) => Some((event, route(rule))),
+            Pattern::Any => None,
+        });
+        let by_event = by_event.collect::<Option<_>>().filter(|_| bodies().all(|body| body.defer.is_empty()));
+        chart.states[leaf].routes = Routes { by_event, by_timeout: timeouts().map(route).collect() };
+    }
+}
+
+fn path(chart: &Chart, leaf: StateId, rule: &Rule) -> Option<Path> {
+    let (&[mut target], None) = (&rule.targets[..], &rule.via) else { return None };
+    let inside = |innermost| {
+        std::iter::once(innermost).chain(chart.ancestors(innermost)).take_while(|&id| id != rule.domain)
+    };
+    while chart.states[target].kind == Kind::Compound {
+        let initial = &chart.states[target].body.initial;
+        target =
+            *initial.targets.first().filter(|_| initial.targets.len() == 1 && initial.actions.is_empty())?;
+    }
+    let (left, mut entered): (Box<[_]>, Box<[_]>) = (inside(leaf).collect(), inside(target).collect());
+    entered.reverse();
+    let is_plain = |&id: &StateId| {
+        let state = &chart.states[id];
+        matches!(state.kind, Kind::Leaf | Kind::Compound)
+            && state.memory.is_none()
+            && state.body.counters.is_empty()
+            && !state.body.has_work()
+    };
+    left.iter().chain(&entered).all(is_plain).then_some(Path { left, entered })
+}
+
+impl<'a> Run<'a> {
+    #[inline]
+    fn routes(&self) -> Option<&'a Routes> {
+        (!self.world.tracing).then(|| &self.chart.states[self.machine.innermost()].routes)
+    }
+
+    /// Gives a live event its turn, and says whether it caused a transition. `None` if it has no route.
+    #[inline]
+    pub(super) fn route_event(&mut self, event: &Pending) -> Option<bool> {
+        if event.origin != (Origin::Sent { handlers: true }) || event.name.is_dotted() {
+            return None;
+        }
+        for (name, route) in self.routes()?.by_event.as_ref()? {
+            let rule = || &self.chart.rules[route.rule];
+            if *name == event.name && (rule().guard.is_none() || self.is_enabled(route.rule, Some(event))) {
+                return Some(self.follow(route, Some(event)));
+            }
+        }
+        Some(false)
+    }
+
+    /// Fires the rule of a timeout, and says whether it was a transition.
+    pub(super) fn route_timeout(&mut self, rule: RuleId) -> bool {
+        match self.routes().and_then(|routes| routes.by_timeout.iter().find(|route| route.rule == rule)) {
+            Some(route) => self.follow(route, None),
+            None => self.fire(&[rule], None),
+        }
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, route: &Route, cause: Option<&Pending>) -> bool {
+        let Some(path) = &route.path else { return self.fire(&[route.rule], cause) };
+        let (chart, rule) = (self.chart, &self.chart.rules[route.rule]);
+        for &id in &path.left {
+            self.leave_plain(id, &chart.states[id], cause);
+        }
+        self.perform(&rule.actions, rule.source, cause);
+        for &id in &path.entered {
+            self.enter_plain(id, &chart.states[id], cause);
+        }
+        self.recall_deferred();
+        true
+    }
+}
