@@ -159,12 +159,14 @@ impl Run<'_> {
         }
     }
 
-    /// Puts the raised events first of all.
+    /// Takes a raised event while the count of `raised` lasts, and then the front of the queue.
     #[inline]
-    pub(super) fn recall_raised(&mut self) {
-        if let Some(extra) = &mut self.machine.extra {
-            extra.raised.drain(..).rev().for_each(|event| self.machine.queue.push_front(event));
+    pub(super) fn next_event(&mut self, raised: &mut usize) -> Option<Pending> {
+        if *raised == 0 {
+            return self.machine.queue.pop_front();
         }
+        *raised -= 1;
+        self.machine.extra().raised.pop_front()
     }
 
     /// Removes the chosen events, wherever they wait.

@@ -53,8 +53,9 @@ impl Run<'_> {
     /// Says whether there was a transition, which ends the tick.
     #[inline]
     fn tick_once(&mut self) -> bool {
-        self.recall_raised();
-        while let Some(event) = self.machine.queue.pop_front() {
+        // What is raised from here on waits for the next tick.
+        let mut raised = self.machine.extra.as_ref().map_or(0, |extra| extra.raised.len());
+        while let Some(event) = self.next_event(&mut raised) {
             let routed = if event.expires_at < self.now { None } else { self.route_event(&event) };
             if routed.unwrap_or_else(|| self.process(event, &mut Selection::default())) {
                 return true;

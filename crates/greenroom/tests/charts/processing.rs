@@ -208,6 +208,20 @@ states:
 }
 
 #[test]
+fn raised_events_keep_their_order_and_their_lead_across_transitions() {
+    let mut rig = Rig::new(
+        "
+states:
+  a: { defer: [old], on: { go: { do: [raise move, raise first] }, move: b } }
+  b:
+    enter: raise second
+    on: { first: { do: emit first }, second: { do: emit second }, old: { do: emit old } }",
+    );
+    rig.send_all("old go");
+    assert_eq!(rig.ticks(4), "2: -a +b; 3: first second old");
+}
+
+#[test]
 fn a_rule_takes_its_events_whole_family() {
     let mut rig = Rig::new(
         "
