@@ -114,3 +114,11 @@ states:
     );
     assert_eq!(rig.warnings, ["`ring` is refused: the actor has 4096 delayed events already"]);
 }
+
+#[test]
+fn it_outlives_the_machine_that_sent_it() {
+    let mut rig = after("set");
+    rig.stop("main");
+    rig.start("main");
+    assert_eq!(rig.ticks(9), "3: ring(1)");
+}

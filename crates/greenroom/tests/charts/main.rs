@@ -10,6 +10,7 @@ mod errors;
 mod history;
 mod lifecycle;
 mod limits;
+mod manual;
 mod parallel;
 mod pausing;
 mod processing;

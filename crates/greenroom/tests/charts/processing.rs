@@ -266,3 +266,9 @@ states:
         assert_eq!(rig.tick(), expected);
     }
 }
+
+#[test]
+fn a_faulty_guard_is_reported_once_with_or_without_tracing() {
+    let mut rig = Rig::new("{ vars: { n: 0 }, states: { a: { on: { go: { if: 1 / n > 5, to: a } } } } }");
+    assert_eq!(rig.step("go"), "warning");
+}

@@ -160,3 +160,9 @@ fn a_raised_event_stays_in_its_own_machine() {
     rig.send("go");
     assert_eq!(rig.ticks(3), "2: main");
 }
+
+#[test]
+fn a_guard_reads_its_own_charts_state_before_a_namesake() {
+    let main = "states: { a: { machines: [torch], on: { go: { if: in(lit), to: lit } } }, lit: {} }";
+    assert_eq!(Rig::with(main, &[("torch", TORCH)]).step("go"), "");
+}
