@@ -1,4 +1,145 @@
-//! A deterministic runtime for a game's state.
+//! A deterministic runtime for a game's state: statecharts, AI brains, interaction, animators and game modes.
+//!
+//! Designers write small files. You load them into a [`Library`], spawn actors in a [`Runtime`], and call
+//! [`Runtime::tick`]. The runtime reads no clock and calls no game code to tell it things: each tick yields a list
+//! of [`Effect`]s. It needs no engine.
+//!
+//! # A first chart
+//!
+//! A game would call [`Library::load`] on a folder. Here the file is inline.
+//!
+//! ```
+//! use greenroom::{EffectKind, Effects, Library, Runtime, Time};
+//!
+//! let library = Library::from_files([("door.chart.yaml", "
+//!     vars: { locked: false }
+//!     states:
+//!       closed:
+//!         on:
+//!           push: { if: not locked, to: opening }
+//!       opening:
+//!         enter: emit creak
+//!         after: { 0.5s: open }
+//!       open: {}
+//! ")])?;
+//!
+//! let mut runtime = Runtime::new(library);
+//! let door = runtime.spawn("door")?;
+//!
+//! // Sending only queues the event. A tick processes it.
+//! runtime.send(door, "push")?;
+//! let (mut effects, mut sounds) = (Effects::new(), Vec::new());
+//! for _ in 0..31 {
+//!     runtime.tick(Time::per_second(60), &(), &mut effects);
+//!     for effect in effects.drain() {
+//!         if let EffectKind::Emitted { name, .. } = effect.kind {
+//!             sounds.push(name);
+//!         }
+//!     }
+//! }
+//! assert_eq!(sounds, ["creak"]);
+//! assert!(runtime.is_in(door, "open")?);
+//!
+//! // While nothing happens to it, an actor sleeps and costs nothing.
+//! assert_eq!(runtime.awake_actors(), 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Names and handles
+//!
+//! Every call takes plain names, and a misspelt one is an [`Error`] with a suggestion. For a hot path, check the
+//! name once and keep the handle.
+//!
+//! ```
+//! # use greenroom::{Event, Effects, Library, Runtime, Time};
+//! let library = Library::from_files([("crate.chart.yaml", "
+//!     vars: { hp: 10 }
+//!     events: { hit: { damage: int } }
+//!     states:
+//!       whole:
+//!         on: { hit: { do: hp -= event.damage } }
+//! ")])?;
+//! let (hit, hp) = (library.event("hit")?, library.var::<i64>("hp")?);
+//! assert_eq!(library.event("hti").unwrap_err().to_string(), "there is no event named `hti`; did you mean `hit`?");
+//!
+//! let mut runtime = Runtime::new(library);
+//! let target = runtime.spawn("crate")?;
+//! runtime.send(target, Event::from(hit).with("damage", 3))?;
+//! runtime.tick(Time::per_second(60), &(), &mut Effects::new());
+//! assert_eq!(runtime.get::<i64>(target, hp)?, 7);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Tasks
+//!
+//! Whatever takes time and needs the game, such as walking or loading a map, is a [`Task`]. The runtime starts it
+//! and may cancel it. The game [finishes](Runtime::finish) or [fails](Runtime::fail) it. Here a brain decides
+//! what a guard does, from the guard's `alert` variable.
+//!
+//! ```
+//! # use greenroom::{EffectKind, Effects, Fields, Library, Runtime, Time};
+//! let library = Library::from_files([("guard.brain.yaml", "
+//!     initial: patrol
+//!     states:
+//!       patrol: { task: walk_route }
+//!       combat: { task: fight }
+//! ")])?;
+//! let mut runtime = Runtime::new(library);
+//! let guard = runtime.spawn("guard")?;
+//! runtime.set(guard, "alert", "combat")?;
+//!
+//! let (mut effects, mut log) = (Effects::new(), Vec::new());
+//! runtime.tick(Time::per_second(60), &(), &mut effects);
+//! for effect in effects.drain() {
+//!     match effect.kind {
+//!         EffectKind::TaskStarted(task) => log.push(format!("start {}", task.name)),
+//!         EffectKind::TaskCancelled(task) => log.push(format!("cancel {}", task.name)),
+//!         _ => {}
+//!     }
+//! }
+//! assert_eq!(log, ["start walk_route", "cancel walk_route", "start fight"]);
+//! assert_eq!(runtime.brain(guard)?.state(), "combat");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Why did that not happen?
+//!
+//! With [tracing](Runtime::set_tracing) on, each decision comes with its reason and its line.
+//!
+//! ```
+//! # use greenroom::{EffectKind, Effects, Library, Machine, Time};
+//! let library = Library::from_files([("door.chart.yaml", "
+//!     vars: { locked: true }
+//!     states:
+//!       closed: { on: { push: { if: not locked, to: open } } }
+//!       open: {}
+//! ")])?;
+//!
+//! // A `Machine` is one chart alone, with no actors to manage.
+//! let mut door = Machine::new(&library, "door")?;
+//! door.set_tracing(true);
+//! door.send("push")?;
+//! let mut effects = Effects::new();
+//! door.tick(Time::per_second(60), &mut effects);
+//!
+//! let why = "door: push skipped: closed → open: `not locked` is false, as locked is true (door.chart.yaml:4:29)";
+//! assert!(effects.iter().any(|effect| matches!(&effect.kind, EffectKind::Traced(trace) if trace.to_string() == why)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Where to look next
+//!
+//! | for | see |
+//! |---|---|
+//! | actors and variables | [`Spawn`], [`Runtime::get`], [`Runtime::set`], [`Runtime::pause`] |
+//! | charts | [`Runtime::send`], [`Event`], [`Machine`], [`ChartBuilder`] |
+//! | brains | [`Runtime::request`], [`BrainView`] |
+//! | interaction | [`Runtime::press`], [`InteractorView`], [`Queries`] |
+//! | animators | [`Runtime::trigger`], [`LayerView`] |
+//! | experiences | [`Runtime::set_experience`], [`ExperienceView`] |
+//! | tests | [`scenario`] |
+//!
+//! The `game_loop` example plays a small game with all five systems.
 
 mod animator;
 mod base;

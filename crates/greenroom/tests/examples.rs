@@ -1,10 +1,12 @@
 //! One small project for each system, each with a scenario that walks through its main behaviour.
 
+use std::path::Path;
+
 use greenroom::Sources;
 use greenroom::scenario::Scenario;
 
-fn scenarios_pass(folder: &str) {
-    let sources = Sources::new().folder(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR")));
+fn scenarios_pass(folder: impl AsRef<Path>) {
+    let sources = Sources::new().folder(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
     let problems = sources.check();
     assert!(problems.is_empty(), "{problems}");
     let library = sources.load().unwrap();
@@ -38,4 +40,21 @@ fn experiences() {
 #[test]
 fn interaction() {
     scenarios_pass("tests/examples/interaction");
+}
+
+#[test]
+fn manor() {
+    scenarios_pass("../../examples/manor");
+}
+
+#[test]
+fn tutorial() {
+    let page =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/tutorial.md")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    for block in page.replace("\r\n", "\n").split("```yaml\n# ").skip(1) {
+        let (name, rest) = block.split_once('\n').unwrap();
+        std::fs::write(folder.path().join(name), rest.split_once("```").unwrap().0).unwrap();
+    }
+    scenarios_pass(folder.path());
 }

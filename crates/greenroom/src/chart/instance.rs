@@ -58,8 +58,7 @@ pub(super) struct Extra {
     pub(super) tasks: Vec<(StateId, Work)>,
     /// In the order they started.
     pub(super) children: Vec<Child>,
-    /// Stopped sub-machines, kept so that starting one again allocates nothing.
-    pub(super) spare: Vec<Machine>,
+    pub(super) spares: Spares,
     pub(super) passage: Passage,
 }
 
@@ -69,6 +68,21 @@ pub(super) struct Child {
     pub(super) machine: Machine,
     /// Whether the owner has been told that its sub-machines have finished.
     pub(super) is_reported: bool,
+}
+
+/// Stopped machines, kept so that starting one again allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Spares(Vec<Machine>);
+
+impl Spares {
+    pub(super) fn keep(&mut self, mut machine: Machine) {
+        machine.extra.iter_mut().for_each(|extra| extra.memory.clear());
+        self.0.push(Machine { status: Status::Running, ..machine });
+    }
+
+    pub(super) fn take(&mut self, chart: u32) -> Option<Machine> {
+        self.0.iter().position(|machine| machine.chart == chart).map(|position| self.0.swap_remove(position))
+    }
 }
 
 pub(super) type Selected = SmallVec<[RuleId; 8]>;
@@ -117,12 +131,6 @@ impl Machine {
     pub(super) fn new(chart: u32, charts: &Catalog<Chart>) -> Self {
         let slots = vec![Slot::VACANT; charts[chart].states[ROOT].inner_slots.end].into();
         Self { chart, status: Status::Running, slots, queue: VecDeque::new(), extra: None }
-    }
-
-    /// A stopped machine, made as good as new.
-    pub(super) fn renewed(mut self) -> Self {
-        self.extra.iter_mut().for_each(|extra| extra.memory.clear());
-        Self { status: Status::Running, ..self }
     }
 
     pub(super) fn extra(&mut self) -> &mut Extra {

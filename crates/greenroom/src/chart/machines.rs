@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Chart;
 use super::definition::ROOT;
-use super::instance::{Machine, Run, Status};
+use super::instance::{Machine, Run, Spares, Status};
 use crate::base::{
     ActorId, Catalog, Command, Delivery, Error, Event, Name, Scope, System, Time, Trace, Verdict, World,
 };
@@ -36,8 +36,15 @@ struct Delayed {
 pub(crate) struct Machines {
     /// The top-level machines, in the order they started.
     running: SmallVec<[Machine; 1]>,
+    rare: Option<Box<Rare>>,
+}
+
+/// What most actors never need, so that those stay small.
+#[derive(Clone, Debug, Default)]
+struct Rare {
     /// Latest first.
     delayed: Vec<Delayed>,
+    spares: Spares,
 }
 
 impl Machines {
@@ -53,7 +60,8 @@ impl Machines {
             return Err(Error::AlreadyRunning(charts[chart].name));
         }
         world.enlist(actor, System::Chart);
-        let mut machine = Machine::new(chart, charts);
+        let spare = self.rare.as_mut().and_then(|rare| rare.spares.take(chart));
+        let mut machine = spare.unwrap_or_else(|| Machine::new(chart, charts));
         Run::new(&mut machine, charts, world, actor).start();
         self.running.push(machine);
         Ok(())
@@ -70,7 +78,9 @@ impl Machines {
         let Some(position) = self.running.iter().position(|machine| machine.chart == chart) else {
             return false;
         };
-        Run::new(&mut self.running.remove(position), charts, world, actor).stop();
+        let mut machine = self.running.remove(position);
+        Run::new(&mut machine, charts, world, actor).stop();
+        self.rare.get_or_insert_default().spares.keep(machine);
         true
     }
 
@@ -93,7 +103,7 @@ impl Machines {
                 .iter_mut()
                 .for_each(|machine| Run::new(machine, charts, world, actor).tick_paused());
         }
-        if !self.delayed.is_empty() {
+        if self.rare.is_some() {
             self.post_delayed(charts, world, actor);
         }
         for machine in &mut self.running {
@@ -205,15 +215,15 @@ impl Machines {
         id: Option<Name>,
         delivery: Delivery,
     ) {
-        if self.delayed.len() == MAX_DELAYED {
+        let delayed = &mut self.rare.get_or_insert_default().delayed;
+        if delayed.len() == MAX_DELAYED {
             let message = format!(
                 "`{}` is refused: the actor has {MAX_DELAYED} delayed events already",
                 delivery.event.name
             );
             return world.warn(actor, delivery.location, message);
         }
-        self.delayed
-            .insert(self.delayed.partition_point(|later| later.due > due), Delayed { due, id, delivery });
+        delayed.insert(delayed.partition_point(|later| later.due > due), Delayed { due, id, delivery });
         world.enlist(actor, System::Chart);
     }
 
@@ -228,8 +238,9 @@ impl Machines {
         reason: &str,
         is_chosen: impl Fn(&Delayed) -> bool,
     ) {
+        let Some(rare) = &mut self.rare else { return };
         for Delayed { delivery: Delivery { event, location, .. }, .. } in
-            self.delayed.extract_if(.., |delayed| is_chosen(delayed))
+            rare.delayed.extract_if(.., |delayed| is_chosen(delayed))
         {
             world.trace(actor, |_| {
                 Trace::new(location.file, event.name, Verdict::Skipped, reason).at(location)
@@ -241,14 +252,18 @@ impl Machines {
     #[inline(never)]
     fn post_delayed(&mut self, charts: &Catalog<Chart>, world: &mut World, actor: ActorId) {
         let now = world.now(actor);
-        while let Some(Delayed { delivery, .. }) = self.delayed.pop_if(|delayed| delayed.due <= now) {
+        while let Some(rare) = &mut self.rare
+            && let Some(Delayed { delivery, .. }) = rare.delayed.pop_if(|delayed| delayed.due <= now)
+        {
             if delivery.to == actor {
                 self.send(charts, world, actor, &delivery.event);
             } else {
                 world.outbox.push_back(Command::Send(delivery));
             }
         }
-        world.wake_at(actor, self.delayed.last().map_or(Time::MAX, |next| next.due));
+        if let Some(next) = self.rare.as_ref().and_then(|rare| rare.delayed.last()) {
+            world.wake_at(actor, next.due);
+        }
     }
 }
 

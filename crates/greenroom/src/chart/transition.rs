@@ -138,7 +138,7 @@ impl Run<'_> {
         while let Some(position) = extra.children.iter().rposition(|child| child.owner == id) {
             let mut child = extra.children.remove(position).machine;
             Run::new(&mut child, self.charts, self.world, self.actor).stop();
-            extra.spare.push(child);
+            extra.spares.keep(child);
         }
         if let Some(position) = extra.tasks.iter().rposition(|&(owner, _)| owner == id) {
             extra.tasks.remove(position).1.cancel(self.world);
@@ -280,9 +280,7 @@ impl Run<'_> {
         }
         let extra = self.machine.extra();
         for &chart in &body.machines {
-            let spare = extra.spare.iter().position(|machine| machine.chart == chart);
-            let mut machine = spare
-                .map_or_else(|| Machine::new(chart, self.charts), |at| extra.spare.swap_remove(at).renewed());
+            let mut machine = extra.spares.take(chart).unwrap_or_else(|| Machine::new(chart, self.charts));
             Run::new(&mut machine, self.charts, self.world, self.actor).start();
             extra.children.push(Child { owner: id, machine, is_reported: false });
         }

@@ -130,6 +130,9 @@ impl Narrator<'_> {
                 format!("object: {} → {}", tag(*previous), tag(*state))
             }
 
+            EffectKind::ExperienceChanged { state: ExperienceState::Deactivating, .. } => {
+                "stages are being undone".into()
+            }
             EffectKind::ExperienceChanged { state, experience: Some(tag) } => {
                 format!("experience {tag} is {state}")
             }

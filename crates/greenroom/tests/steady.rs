@@ -1,0 +1,123 @@
+//! What a running game does not pay for. The allocator counts all threads, so this program has one test.
+
+use std::alloc::System;
+
+use greenroom::{
+    ActorId, EffectKind, Effects, Event, Fields, Library, Place, Request, Runtime, Spawn, TaskId, Time,
+};
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+const FILES: [(&str, &str); 7] = [
+    (
+        "fighter.chart.yaml",
+        "
+vars: { hp: 0, heat: 0.0 }
+events: { hit: { damage: int } }
+states:
+  alive:
+    parallel: true
+    on:
+      hit: { do: [hp -= event.damage, emit ouch left=hp, trigger swing] }
+      rest: { to: resting, via: 0.1s }
+    states:
+      legs: { tick: heat += random(), states: { a: { after: { 0.2s: b } }, b: { after: { 0.2s: a } } } }
+      hands: { machines: [pistol] }
+      before: { history: deep }
+  resting:
+    defer: [hit]
+    enter: send wake delay=0.2s
+    on: { wake: alive.before }
+",
+    ),
+    (
+        "pistol.chart.yaml",
+        "
+pace: settle
+vars: { shots: 0 }
+states:
+  loaded: { on: { hit: { do: raise fire }, fire: { to: reloading, do: shots += 1 } } }
+  reloading: { task: reload, with: { after: shots }, done: loaded }
+",
+    ),
+    ("fighter.brain.yaml", "states: { combat: { chart: duel }, idle: { task: stand } }"),
+    ("duel.chart.yaml", "states: { a: { after: { 0.1s: a } } }"),
+    (
+        "fighter.animator.yaml",
+        "
+triggers: [swing]
+layers:
+  - any: [{ to: swing, if: swing, blend: 0.5s, to_self: true, ordered: false }]
+    states: { idle: {}, swing: { transitions: [{ to: idle, exit_time: 0.5, blend: 0.1s }] } }
+",
+    ),
+    (
+        "fighter.actor.yaml",
+        "{ charts: [fighter], brain: fighter, animator: fighter, interactor: { angle: 360 } }",
+    ),
+    (
+        "bell.object.yaml",
+        "{ hold: 0.1s, sides: [{ move: step_up, actions: [{ duration: 0.1s, do: emit ring }] }] }",
+    ),
+];
+
+/// Four seconds in which every system is busy. Gives the number of effects.
+fn play_round(
+    runtime: &mut Runtime,
+    fighters: &[ActorId],
+    effects: &mut Effects,
+    started: &mut Vec<TaskId>,
+) -> usize {
+    let mut count = 0;
+    for tick in 0..40 {
+        for (index, &id) in fighters.iter().enumerate() {
+            runtime
+                .set_place(id, Place::new([index as f32 * 20.0 + (tick % 20) as f32 * 0.5, 0.0, 1.0], 0.0))
+                .unwrap();
+            match tick {
+                1 | 3 | 12 => _ = runtime.send(id, Event::new("hit").with("damage", 2)).unwrap(),
+                10 => _ = runtime.send(id, "rest").unwrap(),
+                15 => runtime.set(id, "alert", "combat").unwrap(),
+                21 => runtime.press(id, &()).unwrap(),
+                28 => {
+                    _ = runtime.request(id, Request::new("stunned").duration(Time::from_millis(300))).unwrap()
+                }
+                30 => runtime.set(id, "alert", "unaware").unwrap(),
+                _ => {}
+            }
+        }
+        started.drain(..).for_each(|task| _ = runtime.finish(task, Fields::new()));
+        runtime.tick(Time::per_second(10), &(), effects);
+        for effect in effects.drain() {
+            count += 1;
+            match effect.kind {
+                EffectKind::TaskStarted(task) if task.name != "stand" => started.push(task.id),
+                EffectKind::Warning(warning) => panic!("{warning}"),
+                _ => {}
+            }
+        }
+    }
+    count
+}
+
+#[test]
+fn busy_actors_allocate_nothing_once_warm() {
+    let mut runtime = Runtime::new(Library::from_files(FILES).unwrap());
+    let fighters: Vec<ActorId> = (0..8).map(|_| runtime.spawn("fighter").unwrap()).collect();
+    for index in 0..8 {
+        runtime.spawn(Spawn::new().object("bell").at([index as f32 * 20.0 + 1.0, 0.0, 0.0])).unwrap();
+    }
+    let (mut effects, mut started) = (Effects::new(), Vec::new());
+    for _ in 0..20 {
+        play_round(&mut runtime, &fighters, &mut effects, &mut started);
+    }
+
+    let region = Region::new(ALLOCATOR);
+    let effects: usize =
+        (0..20).map(|_| play_round(&mut runtime, &fighters, &mut effects, &mut started)).sum();
+    let change = region.change();
+    assert!(effects > 10_000, "only {effects} effects");
+    assert_eq!((change.allocations, change.reallocations), (0, 0));
+}

@@ -1,0 +1,5 @@
+base: true
+default: menu
+children: [menu, mode.heist]
+data:
+  weather: { visibility: 40 }

@@ -1,0 +1,3 @@
+title: Main menu
+stages:
+  - { name: Fade in, duration: 0.2s, on: player }

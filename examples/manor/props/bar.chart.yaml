@@ -1,0 +1,10 @@
+# `barred` is the same variable that the gate's object reads.
+vars:
+  barred: true
+
+states:
+  down:
+    on:
+      unbar: { to: up, via: 1s, do: emit rumble }
+  up:
+    enter: barred = false

@@ -1,0 +1,2 @@
+object: gate
+charts: [bar]

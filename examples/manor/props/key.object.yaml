@@ -1,0 +1,6 @@
+state: hanging
+final: taken
+distance: 1.5
+sides:
+  - actions:
+      - { state: hanging, duration: 0.3s, then: taken, do: user.has_key = true }

@@ -1,0 +1,4 @@
+vars:
+  has_key: false
+charts: [satchel]
+interactor: { angle: 90 }

@@ -1,0 +1,3 @@
+brain: warden
+animator: warden
+charts: [senses]
