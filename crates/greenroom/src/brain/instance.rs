@@ -56,6 +56,11 @@ impl Visit {
             refusals: PerState::default(),
         }
     }
+
+    /// How long the stun has to go, which `max_time` may cut short.
+    pub(super) fn stun_left(&self, now: Time) -> Time {
+        self.stun_ends_at.min(self.ends_at) - now
+    }
 }
 
 #[derive(Clone, Debug)]

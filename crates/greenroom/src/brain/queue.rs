@@ -48,6 +48,10 @@ impl Queue {
         entry.failures == LAST_FAILURE && self.remove(to).is_some()
     }
 
+    pub(super) fn get(&self, to: State) -> Option<&Request> {
+        self.0.iter().find(|entry| entry.to == to).map(|entry| &entry.request)
+    }
+
     pub(super) fn remove(&mut self, to: State) -> Option<Request> {
         let position = self.0.iter().position(|entry| entry.to == to)?;
         Some(self.0.remove(position).request)

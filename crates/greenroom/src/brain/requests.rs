@@ -43,8 +43,18 @@ impl<C: ChartRunner> Mind<'_, C> {
     }
 
     pub(super) fn enqueue(&mut self, to: State, request: Request) {
+        let request = self.with_longer_stun(to, request);
         self.brain.queue.add(to, request, self.def.priority_of(to, &request));
         self.stay_awake();
+    }
+
+    /// A request takes the place of one that waits, but it must not cut a waiting stun short.
+    fn with_longer_stun(&self, to: State, request: Request) -> Request {
+        let length = |stun: &Request| stun.duration.unwrap_or(self.def.stun_time);
+        match self.brain.queue.get(to) {
+            Some(waiting) if to == State::Stunned => request.duration(length(waiting).max(length(&request))),
+            _ => request,
+        }
     }
 
     /// Gives each waiting request one try, those that join during the tries included.
@@ -70,6 +80,7 @@ impl<C: ChartRunner> Mind<'_, C> {
     }
 
     fn grant(&mut self, to: State, request: Request) {
+        let request = self.with_longer_stun(to, request);
         self.brain.queue.remove(to);
         if to == self.brain.state() {
             return self.update_payload(&request);

@@ -37,7 +37,7 @@ impl<'a> BrainView<'a> {
 
     /// How long its stun has to go. Zero unless it is stunned.
     pub fn stun_left(&self) -> Time {
-        self.brain.visit.stun_ends_at - self.now
+        self.brain.visit.stun_left(self.now)
     }
 
     /// The state's `tag`.

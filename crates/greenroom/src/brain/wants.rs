@@ -3,7 +3,7 @@
 use super::definition::{PerState, State, var};
 use super::gates::Asker;
 use super::instance::{Activity, ChartRunner, Mind};
-use crate::base::{Name, Request, Words, known, words};
+use crate::base::{Name, Request, Time, Words, known, words};
 
 words! {
     pub(super) enum Alert {
@@ -97,8 +97,9 @@ impl<C: ChartRunner> Mind<'_, C> {
 
     fn first_want(&self) -> Option<Goal> {
         let (here, (_, alert)) = (self.brain.state(), self.brain.alert);
+        let is_stunned = self.brain.visit.stun_left(self.now()) > Time::ZERO;
         let wants = [
-            ((self.now() < self.brain.visit.stun_ends_at).then_some(State::Stunned), known!("stun")),
+            (is_stunned.then_some(State::Stunned), known!("stun")),
             (self.wants_to_flee().then_some(State::Flee), var::health()),
             (alert.asks_for(), var::alert()),
             (self.brain.stepping_down_to, known!("home")),

@@ -68,3 +68,29 @@ fn force_ends_a_stun() {
     guard.force("patrol");
     assert_eq!((guard.tick(5), guard.brain().stun_left()), ("patrol", Time::ZERO));
 }
+
+#[test]
+fn of_two_stuns_that_wait_the_longer_is_kept() {
+    for stuns in [[stun(2000), stun(300)], [stun(300), stun(2000)], [Request::new("stunned"), stun(300)]] {
+        let mut guard = Guard::classic("");
+        guard.runtime.pause(guard.id, "hit_stop").unwrap();
+        assert_eq!(stuns.map(|stun| guard.request(stun)), ["queued"; 2]);
+        guard.runtime.resume(guard.id, "hit_stop").unwrap();
+        assert_eq!((guard.tick(1), guard.brain().stun_left()), ("stunned", Time::from_secs(2)));
+    }
+}
+
+#[test]
+fn a_short_stun_that_overtakes_a_waiting_one_takes_its_length() {
+    let mut guard = Guard::classic("states: { idle: { enter: request stunned duration=5s } }");
+    guard.request(stun(300));
+    assert_eq!(guard.brain().stun_left(), Time::from_secs(5));
+}
+
+#[test]
+fn a_stun_that_max_time_cuts_short_gives_way_to_the_next_want() {
+    let mut guard = Guard::classic("vars: { alert: combat }\nstates: { stunned: { max_time: 0.2s } }");
+    guard.request(stun(5000));
+    assert_eq!(guard.brain().stun_left(), Time::from_millis(200));
+    assert_eq!(guard.walk(), ["stunned", "combat"]);
+}
