@@ -64,9 +64,7 @@ impl<C: ChartRunner> Mind<'_, C> {
         let here = self.brain.state();
         self.brain.stepping_down_to.take_if(|state| *state == here);
         let want = self.first_want().filter(|want| want.state != here);
-        let is_cornered = here == State::Flee
-            && self.brain.visit.activity == Activity::Failed
-            && self.def.table.allows(here, State::Combat);
+        let is_cornered = self.is_cornered();
         let goal = match (want, ended) {
             _ if is_cornered => Goal { state: State::Combat, reason: known!("cornered") },
             (Some(want), _) => want,
@@ -93,6 +91,17 @@ impl<C: ChartRunner> Mind<'_, C> {
         self.count_transition(hop, asker);
         self.change_state(hop, &request);
         self.brain.visit.is_cornered = is_cornered;
+    }
+
+    /// Whether its flight has failed, and it can turn and fight.
+    fn is_cornered(&self) -> bool {
+        let (visit, (_, alert)) = (&self.brain.visit, self.brain.alert);
+        // With the threat forgotten, no later fall of the alert could end the fight.
+        let has_calmed_down = alert == Alert::Unaware && self.brain.stepping_down_to.is_some();
+        visit.state == State::Flee
+            && visit.activity == Activity::Failed
+            && self.def.table.allows(State::Flee, State::Combat)
+            && !has_calmed_down
     }
 
     fn first_want(&self) -> Option<Goal> {

@@ -144,6 +144,16 @@ fn a_cornered_guard_stands_and_fights_where_the_table_allows() {
     assert_eq!(classic.tick(1), "patrol");
 }
 
+#[test]
+fn a_failed_flight_goes_home_once_the_alert_has_fallen_to_unaware() {
+    let mut guard = Guard::standard("vars: { health: 0.1, alert: combat }\nstates: { flee: { task: run } }");
+    assert_eq!(guard.walk(), ["combat", "flee"]);
+    guard.set("alert", "unaware");
+    assert_eq!(guard.tick(3), "flee");
+    guard.fail_task();
+    assert_eq!(guard.walk(), ["idle"; 2]);
+}
+
 const ROUNDS: &str = "
 states:
   walking: { on: { arrive: done } }
