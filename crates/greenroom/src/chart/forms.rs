@@ -1,8 +1,8 @@
 //! The keys of a chart file.
 
 use super::definition::{Depth, Pace};
-use crate::base::{Type, Words};
-use crate::expr::{ACTIONS, VARS, WITH, WORK};
+use crate::base::Words;
+use crate::expr::{ACTIONS, FIELDS, RESULTS, VARS, WITH, WORK};
 use crate::source::{Form, Key, Shape};
 
 pub(super) static RULE: Form = Form {
@@ -29,7 +29,6 @@ static RULES: Shape = Shape::OneOrMany(&ONE_RULE);
 static RULES_BY_KEY: Shape = Shape::Map(&RULES);
 static START: Shape = Shape::Either(&[Shape::NAMES, Shape::Form(&ENTRY)]);
 static ONE_STATE: Shape = Shape::Form(&STATE);
-static FIELDS: Shape = Shape::Map(&Shape::Words(Type::WORDS));
 
 const STATES: &str =
     "The states inside, by name. The first is where it starts, unless `initial` says otherwise.";
@@ -60,7 +59,7 @@ pub(super) static STATE: Form = Form {
         MACHINES,
         Key::new("task", WORK, "A task that starts on entry and is cancelled on exit, or a duration."),
         WITH,
-        Key::new("results", FIELDS, "The types of the task's results, which `done` reads as `event.FIELD`."),
+        RESULTS,
         Key::new("done", RULES, "Rules for when its task, its sub-machines or its states finish."),
         Key::new("failed", RULES, "Rules for when its task fails."),
         Key::new("final", Shape::Bool, "Entering it finishes its parent."),

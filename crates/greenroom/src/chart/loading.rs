@@ -6,12 +6,9 @@ use super::definition::{Body, Chart, Entry, Kind, Pattern, ROOT, Rule, RuleId, S
 use super::forms::{ENTRY, FORM, RULE};
 use super::lints;
 use super::outline::Outline;
-use crate::base::{Name, System, Type};
-use crate::expr::{Context, FieldTypes, WorkDef};
+use crate::base::{Name, System};
+use crate::expr::{Context, WorkDef, read_field_types};
 use crate::source::{Code, Keys, Node, NodeKind, Reader, Span};
-
-/// The options of `send`, and what else `event.` already means.
-const RESERVED_FIELDS: [&str; 7] = ["age", "queue", "expire", "handlers", "submachines", "scope", "delay"];
 
 pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Chart {
     let keys = reader.keys(root, &FORM);
@@ -41,20 +38,6 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Chart {
         lints::check(&chart, reader, &written, &rule_spans);
     }
     chart
-}
-
-fn read_field_types(reader: &mut Reader, node: Option<&Node>) -> FieldTypes {
-    let mut fields = FieldTypes::new();
-    for (key, node) in reader.entries(node) {
-        let Some(name) = reader.name(key) else { continue };
-        if RESERVED_FIELDS.contains(&name.as_str()) {
-            reader
-                .error(Code::BadValue, key.span, format!("`{name}` cannot be the name of a field"))
-                .hint(format!("{} mean something else", RESERVED_FIELDS.join(", ")));
-        }
-        fields.push((name, reader.word(node).unwrap_or(Type::Int)));
-    }
-    fields
 }
 
 /// Notes what lets a tick skip whole steps, and what coverage counts.

@@ -180,14 +180,18 @@ impl Line<'_> {
 
     fn event_field(&self, field: &str, range: Range<usize>) -> Result<(Term, Type), Mistake> {
         let Some(fields) = &self.context.event else {
-            return Err(Mistake::syntax(range, "there is no event here")
-                .hint("read `event` in a chart's rule, and keep what you need in a variable"));
+            return Err(Mistake::syntax(range, "there is no event here").hint(
+                "read `event` in a chart's rule or a task's `done`, and keep what you need in a variable",
+            ));
         };
         match fields.iter().find(|(name, _)| *name == field) {
             Some(&(name, ty)) => Ok((Term::Field { name, ty }, ty)),
             None if field == "age" => Ok((Term::EventAge, Type::Float)),
-            None => Err(Mistake::unknown("field", field, range, fields.iter().map(|(name, _)| name))
-                .hint(format!("declare it, as in `events: {{ hit: {{ {field}: int }} }}`"))),
+            None => Err(Mistake::unknown("field", field, range, fields.iter().map(|(name, _)| name)).hint(
+                format!(
+                    "declare it, as in `events: {{ hit: {{ {field}: int }} }}`, or under a task's `results`"
+                ),
+            )),
         }
     }
 
