@@ -128,6 +128,9 @@ pub(super) struct StateDef {
     pub(super) exit: Actions,
     pub(super) tick: Actions,
     pub(super) job: Option<Job>,
+    /// What runs when the job finishes. It reads a task's results as `event.FIELD`.
+    pub(super) done: Actions,
+    pub(super) failed: Actions,
     /// Where the file lists the state, or else its start.
     pub(super) location: Location,
 }

@@ -4,7 +4,7 @@ use super::definition::{BrainDef, Job, PerState, State, StateDef, var};
 use super::table::{Preset, StateSet, Table};
 use super::wants::Alert;
 use crate::base::{Name, Priority, System, Time, Value, Vec3, Words, hidden};
-use crate::expr::{ACTIONS, Context, VARS, WITH, WORK};
+use crate::expr::{ACTIONS, Actions, Context, RESULTS, VARS, WITH, WORK, read_field_types};
 use crate::source::{Code, Form, Key, Keys, Node, NodeKind, Reader, Shape};
 
 const A_STATE: Shape = Shape::Words(State::WORDS);
@@ -38,6 +38,9 @@ static STATE: Form = Form {
         Key::new("task", WORK, "What the game does in this state. The state ends with it."),
         WITH,
         Key::new("chart", Shape::Text, "A chart to run in place of a task. The state ends when it finishes."),
+        RESULTS,
+        Key::new("done", ACTIONS, "What runs when its task or chart finishes, before the state ends."),
+        Key::new("failed", ACTIONS, "What runs when its task fails, before the state ends."),
     ],
 };
 
@@ -109,6 +112,8 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> BrainDef {
             exit: context.actions(reader, keys.get("exit")),
             tick: context.actions(reader, keys.get("tick")),
             job: read_job(&mut context, reader, keys),
+            done: read_done(&mut context, reader, keys),
+            failed: context.actions(reader, keys.get("failed")),
             location,
         }
     });
@@ -186,10 +191,23 @@ fn read_job(context: &mut Context, reader: &mut Reader, keys: Keys<'_>) -> Optio
         reader.forbid(keys, "chart", "runs in place of a task, but there is a `task`");
         return task.map(Job::Task);
     }
+    for key in ["results", "failed"] {
+        reader.forbid(keys, key, "is for a task, but the state has none");
+    }
+    if keys.get("chart").is_none() {
+        reader.forbid(keys, "done", "needs a `task` or a `chart` that can finish");
+    }
     let chart = keys.read("chart", reader, Reader::mention)?;
     let job = Job::Chart(chart.name);
     context.uses.charts.push(chart);
     Some(job)
+}
+
+fn read_done(context: &mut Context, reader: &mut Reader, keys: Keys<'_>) -> Actions {
+    context.event = Some(read_field_types(reader, keys.get("results")));
+    let done = context.actions(reader, keys.get("done"));
+    context.event = None;
+    done
 }
 
 fn warn_of_gaps_in_the_table(

@@ -2,17 +2,17 @@
 
 use super::definition::{State, var};
 use super::instance::{Activity, ChartRunner, Mind};
-use crate::base::{Answer, Cause, EffectKind, Name, Outcome, Request, Time, known};
+use crate::base::{Answer, Cause, EffectKind, Fields, Name, Outcome, Request, Time, known};
 
 impl<C: ChartRunner> Mind<'_, C> {
     pub(crate) fn step(&mut self) {
         if self.world.is_paused(self.actor) {
             return;
         }
+        self.check_on_job();
         if self.brain.state() != State::Dead && self.gates().health() <= 0.0 {
             self.change_state(State::Dead, &Request::new(State::Dead.name()).reason(var::health()));
         }
-        self.check_on_job();
         if self.brain.state() != State::Dead {
             self.notice_alert();
             self.notice_health();
@@ -30,19 +30,24 @@ impl<C: ChartRunner> Mind<'_, C> {
     }
 
     fn check_on_job(&mut self) {
-        let now = self.now();
-        let activity = &mut self.brain.visit.activity;
-        match *activity {
-            Activity::Task(work) => match work.collect(self.world, now) {
-                Some(Outcome::Done(_)) => *activity = Activity::Finished,
-                Some(Outcome::Failed(_)) => *activity = Activity::Failed,
-                None => {}
-            },
+        let outcome = match self.brain.visit.activity {
+            Activity::Task(work) => work.collect(self.world, self.now()),
             Activity::Chart(chart) if self.charts.has_finished(self.actor, chart) => {
-                *activity = Activity::Finished;
                 self.charts.stop(self.world, self.actor, chart);
+                Some(Outcome::Done(Fields::new()))
             }
-            _ => {}
+            _ => None,
+        };
+        match outcome {
+            Some(Outcome::Done(results)) => {
+                self.brain.visit.activity = Activity::Finished;
+                self.run_with(&self.state_def().done, &results);
+            }
+            Some(Outcome::Failed(_)) => {
+                self.brain.visit.activity = Activity::Failed;
+                self.run(&self.state_def().failed);
+            }
+            None => {}
         }
     }
 

@@ -4,8 +4,8 @@ use super::definition::{Job, State, var};
 use super::instance::{Activity, Brain, ChartRunner, Mind, Visit};
 use super::queue::Queue;
 use super::wants::Alert;
-use crate::base::{Command, EffectKind, Request, System, Time, Value, Verdict, hidden};
-use crate::expr::Actions;
+use crate::base::{Command, EffectKind, Fields, Request, System, Time, Value, Verdict, hidden};
+use crate::expr::{Actions, Frame};
 
 impl<C: ChartRunner> Mind<'_, C> {
     /// Enters the initial state.
@@ -131,9 +131,13 @@ impl<C: ChartRunner> Mind<'_, C> {
         }
     }
 
-    /// Runs actions, and queues the requests that they make of this brain.
     pub(super) fn run(&mut self, actions: &Actions) {
-        let frame = self.frame();
+        self.run_with(actions, &Fields::new());
+    }
+
+    /// Runs actions that may read a task's results, and queues the requests that they make of this brain.
+    pub(super) fn run_with(&mut self, actions: &Actions, results: &Fields) {
+        let frame = Frame { event: Some((results, self.now())), ..self.frame() };
         actions.run(self.world, &frame);
         let mut inward = std::mem::take(&mut self.world.inward);
         for command in inward.drain(..) {

@@ -18,6 +18,9 @@ fn each_mistake_gets_one_diagnostic_with_a_hint() {
         ("states: { dead: { max_time: 2s } }", "E011", "remove `max_time`"),
         ("states: { idle: { task: sit, chart: sit } }", "E011", "remove `chart`"),
         ("states: { idle: { enter: request combta } }", "E008", "`combat`"),
+        ("states: { idle: { done: emit sat } }", "E011", "remove `done`"),
+        ("states: { idle: { failed: emit fell } }", "E011", "remove `failed`"),
+        ("states: { idle: { task: sit, done: health = event.rest } }", "E008", "`results`"),
         ("states: { search: { from: [] } }", "W001", "`from`"),
         ("preset: classic\nstates: { combat: { then: idle } }", "W007", "`from` of `idle`"),
     ] {

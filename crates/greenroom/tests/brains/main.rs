@@ -9,6 +9,7 @@ mod gates;
 mod guard;
 mod lifecycle;
 mod queue;
+mod results;
 mod sleep;
 mod stuns;
 mod table;
