@@ -18,7 +18,7 @@ pub(crate) fn parse_number(text: &str) -> Option<f64> {
     text.parse::<f64>().ok().filter(|&number| spelt_in_digits && (number as f32).is_finite())
 }
 
-/// `2s`, `0.5 s`, `250ms` or `1.5min`. The error is a message and a hint.
+/// `2s`, `0.5 s`, `250ms` or `1.5min`. Only `0` needs no unit. The error is a message and a hint.
 pub(crate) fn parse_duration(text: &str) -> Result<Time, (String, String)> {
     const LONGEST_SECONDS: f64 = 100.0 * 365.0 * 86_400.0;
     const EXAMPLES: &str = "write it as `2s`, `0.5 s`, `250ms` or `1.5min`";
@@ -34,6 +34,7 @@ pub(crate) fn parse_duration(text: &str) -> Result<Time, (String, String)> {
         "s" => number,
         "ms" => number / 1000.0,
         "min" => number * 60.0,
+        "" if digits == "0" => 0.0,
         "" => {
             return Err((
                 format!("the duration `{text}` has no unit"),

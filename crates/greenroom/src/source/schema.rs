@@ -23,7 +23,9 @@ fn describe(shape: Shape, definitions: &mut Map<String, Value>) -> Value {
         Shape::Number => json!({ "type": "number" }),
         Shape::Whole => json!({ "type": "integer", "minimum": 0 }),
         Shape::Text => json!({ "type": ["string", "number", "boolean", "null"] }),
-        Shape::Duration => json!({ "type": "string", "pattern": "^\\+?[0-9.][0-9.eE+-]* *(s|ms|min)$" }),
+        Shape::Duration => json!({
+            "anyOf": [{ "type": "string", "pattern": "^(0|\\+?[0-9.][0-9.eE+-]* *(s|ms|min))$" }, { "const": 0 }]
+        }),
         Shape::Words(words) => json!({ "enum": words }),
         Shape::List(item) => json!({ "type": ["array", "null"], "items": describe(*item, definitions) }),
         Shape::OneOrMany(item) => {

@@ -112,3 +112,10 @@ fn of_two_holds_that_complete_together_one_wins_even_an_instant_action() {
     room.tick(3);
     assert_eq!((room.keys(room.hero), room.keys(rival)), (1, 0));
 }
+
+#[test]
+fn a_hold_of_zero_needs_no_unit() {
+    let mut room = Room::plain("hold: 0");
+    room.press();
+    assert_eq!(room.phase(), UsePhase::Acting);
+}
