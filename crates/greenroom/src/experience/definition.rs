@@ -105,6 +105,13 @@ pub(super) struct Stage {
     pub(super) location: Location,
 }
 
+impl Stage {
+    /// When its work, or its `undo`, times out if it starts `now`.
+    pub(super) fn deadline(&self, now: Time) -> Time {
+        self.timeout.map_or(Time::MAX, |timeout| now + timeout)
+    }
+}
+
 words! {
     pub(super) enum RunsOn {
         All = "all",

@@ -59,7 +59,11 @@ static STAGE: Form = Form {
         Key::new("duration", Shape::Duration, "A wait, in place of a task."),
         Key::new("feature", Shape::Text, "In place of a task: something that is on while any stage uses it."),
         Key::new("on", Shape::Words(RunsOn::WORDS), "The machines that run it. By default, all."),
-        Key::new("timeout", Shape::Duration, "How long it may take before it fails."),
+        Key::new(
+            "timeout",
+            Shape::Duration,
+            "How long it may take before it fails, and then its `undo` too.",
+        ),
         Key::new("undo", WORK, "A task that undoes it. Without one, undoing takes no time."),
     ],
 };

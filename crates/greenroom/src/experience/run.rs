@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::definition::Stage;
 use super::{Experience, Role, StageProgress};
-use crate::base::{EffectKind, Fields, Location, Name, TaskId, Trace, Verdict, Work, World};
+use crate::base::{EffectKind, Fields, Location, Name, TaskId, Time, Trace, Verdict, Work, World};
 use crate::expr::{Frame, WorkDef};
 
 #[derive(Clone, Copy, Debug)]
@@ -108,7 +108,8 @@ impl Run {
             } else if let Some((progress, stage)) = self.next_stage()
                 && let Some(work) = undo_stage(progress.experience, stage, task, world, shared)
             {
-                return Some(Undo { work, stage: stage.name, location: stage.location });
+                let deadline = stage.deadline(world.real_time());
+                return Some(Undo { work, deadline, stage: stage.name, location: stage.location });
             }
         }
     }
@@ -139,6 +140,7 @@ fn start(work: &WorkDef, world: &mut World) -> Work {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Undo {
     pub(super) work: Work,
+    pub(super) deadline: Time,
     pub(super) stage: Name,
     pub(super) location: Location,
 }

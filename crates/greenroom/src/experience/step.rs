@@ -94,27 +94,22 @@ impl Experiences {
             Wait::Delay { until } if now < until => return false,
             Wait::Delay { .. } => match run.begin_stage(world, &mut self.shared) {
                 Some(work) => {
-                    let timeout = run.latest_stage().and_then(|(_, stage)| stage.timeout);
-                    let deadline = timeout.map_or(Time::MAX, |timeout| now + timeout);
+                    let deadline = run.latest_stage().map_or(Time::MAX, |(_, stage)| stage.deadline(now));
                     self.phase = Phase::Loading(Wait::Stage { work, deadline });
                 }
                 None if self.running.is_some() => self.begin_undoing(world, Goal::Switch),
                 None => self.become_ready(world),
             },
-            // The clock is held at the deadline, so that one long tick cannot let a duration outrun it.
-            Wait::Stage { work, deadline } => match work.collect(world, now.min(deadline)) {
-                Some(Outcome::Done(_)) => self.approach_stage(world),
-                Some(Outcome::Failed(why)) if why.is_empty() => self.abandon(world, work, "failed"),
-                Some(Outcome::Failed(why)) => self.abandon(world, work, &format!("failed: {why}")),
-                None if now >= deadline => self.abandon(world, work, "timed out"),
+            Wait::Stage { work, deadline } => match outcome(world, work, deadline) {
+                Some(Ok(())) => self.approach_stage(world),
+                Some(Err(what_happened)) => self.abandon(world, &what_happened),
                 None => return false,
             },
         }
         true
     }
 
-    fn abandon(&mut self, world: &mut World, work: Work, what_happened: &str) {
-        work.cancel(world);
+    fn abandon(&mut self, world: &mut World, what_happened: &str) {
         let Some(run) = &self.incoming else { return };
         let Some((progress, stage)) = run.latest_stage() else { return };
         let reason = format!("the stage `{}` of `{}` {what_happened}", stage.name, progress.experience);
@@ -131,6 +126,22 @@ impl Experiences {
             self.waiters.announce_ready(world, run.tag);
         }
     }
+}
+
+/// How a stage's work or its `undo` ended, if it has. The error is a verb phrase. Work that times out is cancelled.
+pub(super) fn outcome(world: &mut World, work: Work, deadline: Time) -> Option<Result<(), String>> {
+    let now = world.real_time();
+    // The clock is held at the deadline, so that one long tick cannot let a duration outrun it.
+    Some(match work.collect(world, now.min(deadline)) {
+        Some(Outcome::Done(_)) => Ok(()),
+        Some(Outcome::Failed(why)) if why.is_empty() => Err("failed".into()),
+        Some(Outcome::Failed(why)) => Err(format!("failed: {why}")),
+        None if now < deadline => return None,
+        None => {
+            work.cancel(world);
+            Err("timed out".into())
+        }
+    })
 }
 
 fn trace_missing_options(world: &mut World, tree: &ExperienceTree, members: &[Experience]) {

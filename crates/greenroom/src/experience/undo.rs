@@ -2,7 +2,8 @@
 
 use super::instance::{Experiences, Goal, Phase, Wait};
 use super::run::{Run, Undo};
-use crate::base::{Outcome, World};
+use super::step::outcome;
+use crate::base::World;
 
 impl Experiences {
     pub(crate) fn clear(&mut self, world: &mut World) {
@@ -75,13 +76,11 @@ impl Experiences {
     }
 }
 
-/// An undo that fails has ended too: the stages before it must still get theirs.
+/// An undo that fails or times out has ended too: the stages before it must still get theirs.
 fn has_ended(undo: Undo, world: &mut World) -> bool {
-    let outcome = undo.work.collect(world, world.real_time());
-    if let Some(Outcome::Failed(why)) = &outcome {
-        let message =
-            format!("undoing the stage `{}` failed, and the rest are still undone: {why}", undo.stage);
-        world.warn(None, undo.location, message);
+    let outcome = outcome(world, undo.work, undo.deadline);
+    if let Some(Err(what_happened)) = &outcome {
+        world.warn(None, undo.location, format!("undoing the stage `{}` {what_happened}", undo.stage));
     }
     outcome.is_some()
 }

@@ -132,6 +132,24 @@ fn an_undo_task_is_waited_for_and_may_fail() {
 }
 
 #[test]
+fn a_timeout_bounds_the_undo_too_and_the_rest_are_still_undone() {
+    let mut game = with_stages("{ task: a, undo: un_a }, { task: b, undo: un_b, timeout: 1s }");
+    game.activate("base");
+    game.tick_for(5000);
+    game.clear_experience();
+    game.tick_for(999);
+    assert_eq!(game.running(), ["un_b"]);
+    game.tick_for(1);
+    assert_eq!(
+        game.log_of(&["cancel", "warning"]),
+        ["cancel un_b", "warning undoing the stage `b` timed out"]
+    );
+    game.tick_for(5000);
+    game.finish_task("un_a");
+    assert_eq!(game.state(), "none");
+}
+
+#[test]
 fn loading_goes_on_while_the_game_is_paused() {
     let mut game = with_stages("0.1s");
     game.set_game_paused(true);
