@@ -41,7 +41,7 @@ words! {
         NoActionForState = "no_action_for_state",
         /// Someone else has claimed the object.
         InUse = "in_use",
-        /// The character is using something, or is paused, stunned, dead or not able.
+        /// The character is using something, or is paused, stunned, dead or not able. Or the object is paused.
         Busy = "busy",
         /// This machine does not control the character.
         NotOwner = "not_owner",

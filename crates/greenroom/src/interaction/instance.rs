@@ -110,6 +110,8 @@ pub(super) struct Use {
     pub(super) side: u16,
     pub(super) action: usize,
     pub(super) stage: Stage,
+    /// While the claimed object is paused: since when, on the character's clock.
+    pub(super) stalled_at: Option<Time>,
 }
 
 impl Use {
@@ -141,6 +143,18 @@ impl Stage {
             Self::Holding { .. } => (None, None),
             Self::Moving { movement } => (Some(movement), None),
             Self::Acting { action, movement } => (movement, Some(action)),
+        }
+    }
+
+    /// The same work, with its durations ending later.
+    pub(super) fn postponed(self, by: Time) -> Self {
+        let later = |work| if let Work::Until(end) = work { Work::Until(end + by) } else { work };
+        match self {
+            Self::Holding { .. } => self,
+            Self::Moving { movement } => Self::Moving { movement: later(movement) },
+            Self::Acting { action, movement } => {
+                Self::Acting { action: later(action), movement: movement.map(later) }
+            }
         }
     }
 

@@ -98,7 +98,7 @@ impl Scene<'_> {
         let (def, now) = (&self.defs[object.def], self.world.now(id));
         let action = def.sides[usize::from(side)].action_for(object.state)?;
         let stage = Stage::Holding { since: now, until: now + def.hold };
-        Some(Use { object: view.object, def: object.def, side, action, stage })
+        Some(Use { object: view.object, def: object.def, side, action, stage, stalled_at: None })
     }
 
     fn begin(&mut self, id: ActorId, using: Use) {

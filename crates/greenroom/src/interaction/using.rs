@@ -24,7 +24,9 @@ impl Scene<'_> {
     pub(super) fn schedule(&mut self, id: ActorId) {
         let Some(character) = self.state.characters.get(id) else { return };
         let Some(using) = character.using else { return };
-        self.world.wake_at(id, using.stage.deadline());
+        if using.stalled_at.is_none() {
+            self.world.wake_at(id, using.stage.deadline());
+        }
         if character.def.able_if.as_ref().is_some_and(|able_if| able_if.is_restless) {
             self.world.wake(id, System::Interaction);
         }
@@ -52,7 +54,7 @@ impl Scene<'_> {
             return self.abort(id, AbortCause::Unable);
         }
         let now = self.world.now(id);
-        while let Some(using) = self.using(id) {
+        while let Some(using @ Use { stalled_at: None, .. }) = self.using(id) {
             let (movement, action) = using.stage.work();
             match (movement.and_then(|work| work.collect(self.world, now)), action) {
                 (Some(Outcome::Failed(why)), _) => self.abort_because(id, AbortCause::MoveFailed, &why),
@@ -67,6 +69,17 @@ impl Scene<'_> {
                 },
             }
         }
+    }
+
+    /// Acts on an object's pause beginning or ending. Its use stands still meanwhile.
+    pub(crate) fn notice_pause(&mut self, object: ActorId) {
+        self.wake_trackers(object);
+        let Some(user) = self.state.objects.get(object).and_then(|object| object.user) else { return };
+        let Some(using) = self.using(user) else { return };
+        let now = self.world.now(user);
+        let stage = using.stalled_at.map_or(using.stage, |since| using.stage.postponed(now - since));
+        self.set_use(user, Use { stage, stalled_at: self.world.is_paused(object).then_some(now), ..using });
+        self.world.wake(user, System::Interaction);
     }
 
     /// Commits an action on the object that has ended since the last tick.

@@ -17,6 +17,7 @@ pub(super) enum Obstacle {
     /// This one of `usable_if`.
     Locked(usize),
     NoAction,
+    Paused,
     InUse,
 }
 
@@ -38,6 +39,7 @@ impl Obstacle {
             Self::Disabled => Refusal::Disabled,
             Self::Hidden(_) | Self::Locked(_) => Refusal::Condition,
             Self::NoAction => Refusal::NoActionForState,
+            Self::Paused => Refusal::Busy,
             Self::InUse => Refusal::InUse,
         };
         (refusal, self.condition(def).and_then(|condition| condition.reason))
@@ -144,6 +146,7 @@ impl Pair<'_> {
             .or_else(|| {
                 self.def.sides[side].action_for(self.object.state).is_none().then_some(Obstacle::NoAction)
             })
+            .or_else(|| world.is_paused(self.id).then_some(Obstacle::Paused))
             .or_else(|| self.is_claimed_by_another().then_some(Obstacle::InUse))
     }
 
@@ -185,6 +188,7 @@ impl Pair<'_> {
             Obstacle::NoAction => {
                 format!("this side has no action for {}", describe_state(self.object.state))
             }
+            Obstacle::Paused => "it is paused".into(),
             Obstacle::InUse => format!("{} is using it", world.show(self.object.user.into())),
         };
         let location = match obstacle {

@@ -50,13 +50,16 @@ impl Runtime {
     pub fn pause(&mut self, id: ActorId, reason: impl Into<Name>) -> Result<(), Error> {
         self.world.check(id)?;
         self.world.pause(id, reason.into());
+        self.notice_pause(id);
         Ok(())
     }
 
     /// Lifts one pause with this reason. It is an error if there is none.
     pub fn resume(&mut self, id: ActorId, reason: impl Into<Name>) -> Result<(), Error> {
         self.world.check(id)?;
-        self.world.resume(id, reason.into())
+        self.world.resume(id, reason.into())?;
+        self.notice_pause(id);
+        Ok(())
     }
 
     /// Whether the actor's clock stands still, by a pause of its own or the game's.
@@ -71,7 +74,10 @@ impl Runtime {
 
     /// Pauses or resumes every actor, except those that run while the game is paused.
     pub fn set_game_paused(&mut self, paused: bool) {
-        self.world.set_game_paused(paused);
+        if paused != self.is_game_paused() {
+            self.world.set_game_paused(paused);
+            Vec::from_iter(self.actors()).into_iter().for_each(|id| self.notice_pause(id));
+        }
     }
 
     /// Whether the game is paused.
@@ -81,6 +87,9 @@ impl Runtime {
 
     /// Lets an actor, such as a menu, go on while the game is paused. Its own pauses still hold.
     pub fn set_runs_while_paused(&mut self, id: ActorId, runs: bool) -> Result<(), Error> {
-        self.world.check(id).map(|()| self.world.set_runs_while_paused(id, runs))
+        self.world.check(id)?;
+        self.world.set_runs_while_paused(id, runs);
+        self.notice_pause(id);
+        Ok(())
     }
 }

@@ -106,6 +106,10 @@ impl Runtime {
         self.scene().notice_change(id);
     }
 
+    pub(super) fn notice_pause(&mut self, id: ActorId) {
+        self.scene().notice_pause(id);
+    }
+
     pub(super) fn tick_interaction(&mut self, queries: &dyn Queries) {
         let Self { library, world, interaction, .. } = self;
         world.for_each_awake(System::Interaction, |world, id| {

@@ -64,7 +64,9 @@ impl Game {
                 _ = runtime.despawn(object);
                 self.objects[which] = self.room.add_object(OBJECTS[which], who as f32 - 1.0, 0.0);
             }
-            15..23 => _ = runtime.press(character, &()),
+            15 if who == 0 => _ = runtime.pause(object, "frozen"),
+            15 => _ = runtime.resume(object, "frozen"),
+            16..24 => _ = runtime.press(character, &()),
             _ => self.room.tick(1),
         }
     }
