@@ -100,13 +100,42 @@ impl<'a> Data<'a> {
                 .extend(id.map(str::trim).zip(value_text(node).and_then(|text| script::parse(&text).ok())));
         }
         self.spread(&assignments);
+        let mut alike = Vec::new();
         for script in assignments.iter().map(|(_, value)| value).chain(&conditions) {
-            script.walk(&mut |part| self.guess_from(part));
+            script.walk(&mut |part| {
+                self.guess_from(part);
+                if let Script::Binary(left, "==" | "===" | "!=" | "!==", right) = part
+                    && let (Script::Var(left), Script::Var(right)) = (&**left, &**right)
+                {
+                    alike.push((left.as_str(), right.as_str()));
+                }
+            });
         }
         for (id, value) in &assignments {
-            self.guess(value, self.get(id).and_then(|variable| variable.ty));
+            if let Script::Var(other) = value {
+                alike.push((id, other));
+            }
         }
+        self.share(&alike);
         self.spread(&assignments);
+    }
+
+    /// Gives a variable with no type that of one which it is equated with, however long the chain between them.
+    fn share(&mut self, alike: &[(&str, &str)]) {
+        let mut partners = BTreeMap::<&str, Vec<&str>>::new();
+        for (id, other) in alike.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
+            partners.entry(id).or_default().push(other);
+        }
+        let mut pending = Vec::from_iter(partners.keys().copied());
+        while let Some(id) = pending.pop() {
+            let Some(ty) = self.get(id).and_then(|variable| variable.ty) else { continue };
+            for other in partners.remove(id).unwrap_or_default() {
+                if let Some(Variable { ty: unknown @ None, .. }) = self.0.get_mut(other) {
+                    *unknown = Some(ty);
+                    pending.push(other);
+                }
+            }
+        }
     }
 
     /// Passes types along assignments until none changes. An int that is ever given a float is a float.

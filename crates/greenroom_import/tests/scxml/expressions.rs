@@ -73,6 +73,18 @@ fn reserved_and_odd_names_still_work() {
 }
 
 #[test]
+fn a_type_reaches_through_any_chain_of_data_with_no_value() {
+    let copies = r#"<assign location="b" expr="c"/><assign location="a" expr="b"/>"#;
+    for (actions, condition) in [(copies, "a != 'x'"), ("", "c == b || b == a || a == 'x'")] {
+        let data = r#"<datamodel><data id="a"/><data id="b"/><data id="c"/></datamodel>"#;
+        let state = format!(
+            r#"<state id="s"><transition event="e" cond="{condition}">{actions}</transition></state>"#
+        );
+        assert_eq!(import(&format!("{data}{state}")).yaml.matches("{ type: name }").count(), 3);
+    }
+}
+
+#[test]
 fn data_with_no_value_is_typed_by_use() {
     let uses = [
         (r#"<assign location="unset" expr="unset + 1"/>"#, "yes", "int"),
