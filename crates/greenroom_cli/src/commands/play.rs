@@ -31,7 +31,7 @@ animators    trigger ACTOR NAME
 interaction  place ACTOR X Y Z [heading=]   press ACTOR   release ACTOR
 experiences  experience TAG   experience clear
 tasks        finish TASK   fail TASK
-questions    expect EXPR
+questions    expect EXPR   answer QUERY VALUE
 
 steps        run the file's steps
 why          show the reasons behind the last command; `why on` and `why off` show or hide them all
