@@ -157,14 +157,14 @@ mod source;
 
 pub use animator::{AnimatorView, LayerView, PlayingClip};
 pub use base::{
-    AbortCause, ActorId, Answer, Cause, Effect, EffectKind, Effects, Error, Event, EventId, ExperienceState,
+    AbortCause, ActorId, Basis, ClientId, NetEffect, Offence, Role, Answer, Cause, Effect, EffectKind, Effects, Error, Event, EventId, ExperienceState,
     Fields, Location, Name, Place, Priority, Queries, QueuePolicy, Refusal, Request, Scope, Task, TaskId,
     Ticket, Tier, Time, Trace, Type, UsePhase, Value, Var, VarType, Vec3, Verdict, View, Warning,
 };
 pub use brain::BrainView;
 pub use chart::{ActionBuilder, ActiveState, ChartBuilder, RuleBuilder, StateBuilder};
 pub use experience::{
-    Availability, ContentSource, Data, Experience, ExperienceInfo, ExperienceTree, ExperienceView, Role,
+    Availability, ContentSource, Data, Experience, ExperienceInfo, ExperienceTree, ExperienceView,
     StageProgress, Startup, StartupChoice, Supplied,
 };
 pub use library::{FileKind, Library, Sources};

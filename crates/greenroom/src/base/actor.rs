@@ -3,7 +3,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-use super::{Name, Place, Rng, Time, Vars, Watchers};
+use super::{Name, Place, Rng, Standing, Time, Vars, Watchers};
 
 /// Identifies an actor. The id of a despawned actor is never given to another.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,7 +54,8 @@ pub(crate) struct Actor {
     /// Its earliest deadline, on the world clock that it follows.
     pub(super) alarm: Time,
     pub(super) clock: Clock,
-    pub(crate) name: Option<Name>,
+    pub(crate) standing: Standing,
+ pub(crate) name: Option<Name>,
     pub(crate) place: Option<Place>,
     pub(crate) vars: Vars,
     pub(crate) rng: Rng,

@@ -1,7 +1,7 @@
 //! What the runtime tells the game.
 
 use super::{
-    AbortCause, ActorId, Cause, ExperienceState, Fields, Name, Refusal, Task, Ticket, Time, Trace, UsePhase,
+    AbortCause, ActorId, Basis, Cause, ExperienceState, Fields, Name, NetEffect, Refusal, Task, Ticket, Time, Trace, UsePhase,
     View, Warning,
 };
 
@@ -15,6 +15,8 @@ pub struct Effect {
     pub actor: Option<ActorId>,
     /// What happened.
     pub kind: EffectKind,
+    /// In multiplayer, whether it was decided here, mirrored, predicted or corrected.
+    pub basis: Basis,
 }
 
 /// What happened. Match with `..`, because variants may gain fields.
@@ -129,6 +131,9 @@ pub enum EffectKind {
     /// The experience that this waiter or listener wanted to hear of will not come.
     #[non_exhaustive]
     NotReady { ticket: Ticket, reason: Box<str> },
+
+    /// Something happened to a connection.
+    Net(NetEffect),
 
     /// Something went wrong, and the runtime carried on.
     Warning(Box<Warning>),

@@ -45,6 +45,9 @@ pub enum Error {
     /// The chart already runs on the actor.
     #[error("chart `{0}` already runs on this actor")]
     AlreadyRunning(Name),
+    /// A client may not do this to the server's actors.
+    #[error("only the server can {0}")]
+    ServerOnly(&'static str),
     /// A living actor has this name.
     #[error("there is already an actor named `{0}`")]
     NameTaken(Name),

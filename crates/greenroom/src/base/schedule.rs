@@ -24,11 +24,14 @@ pub(crate) struct Watchers(u8);
 
 impl Watchers {
     pub(crate) const NONE: Self = Self(0);
-    pub(crate) const ALL: Self = Self(u8::MAX);
+    pub(crate) const SYSTEMS: Self = Self((1 << SYSTEMS.len()) - 1);
     /// Not a system: a change is acted on as soon as the present phase or host call ends.
     pub(crate) const URGENT: Self = Self(1 << SYSTEMS.len());
 
-    pub(super) fn includes(self, other: impl Into<Self>) -> bool {
+    /// Not a system either: the variable is marked `replicate`.
+ pub(crate) const NETWORK: Self = Self(2 << SYSTEMS.len());
+
+ pub(super) fn includes(self, other: impl Into<Self>) -> bool {
         self.0 & other.into().0 != 0
     }
 

@@ -29,6 +29,17 @@ macro_rules! words {
             const VARIANTS: &'static [Self] = &[$(Self::$variant),+];
         }
 
+        impl $crate::base::Wire for $name {
+            fn put(&self, sink: &mut dyn $crate::base::Sink) {
+                sink.bytes(&[*self as u8]);
+            }
+
+            fn take(source: &mut dyn $crate::base::Source) -> Result<Self, $crate::base::Malformed> {
+                let variants = <Self as $crate::base::Words>::VARIANTS;
+                variants.get(usize::from(source.bytes(1)?[0])).copied().ok_or($crate::base::Malformed)
+            }
+        }
+
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.as_str())

@@ -9,7 +9,7 @@ use super::actor::{Actor, Clock};
 use super::schedule::Schedule;
 use super::task::Tasks;
 use super::{
-    ActorId, Command, Effect, EffectKind, Error, Location, Name, Rng, Time, Trace, Value, VarType, Vars,
+    ActorId, Basis, Command, Effect, EffectKind, Error, Journal, Location, Name, News, Rng, Role, Standing, Time, Trace, Value, VarType, Vars,
     Warning, Watchers, hidden,
 };
 
@@ -34,6 +34,10 @@ pub(crate) struct World {
     pub(crate) inward: Vec<Command>,
     /// Actors with a change that [`Watchers::URGENT`] watches.
     pub(crate) urgent: VecDeque<ActorId>,
+    pub(crate) role: Role,
+    /// What new effects are marked with.
+    pub(crate) basis: Basis,
+    pub(crate) journal: Option<Journal>,
     pub(crate) tracing: bool,
     /// The states and rules that have run while tracing.
     pub(crate) reached: FxHashSet<Location>,
@@ -55,7 +59,7 @@ impl World {
             outbox: VecDeque::new(),
             inward: Vec::new(),
             urgent: VecDeque::new(),
-            tracing: false,
+            role: Role::Standalone, basis: Basis::Local, journal: None, tracing: false,
             reached: FxHashSet::default(),
         }
     }
@@ -69,8 +73,7 @@ impl World {
             awake: Watchers::NONE,
             alarm: Time::MAX,
             clock: Clock::starting_at(self.schedule.clocks[0].now),
-            name,
-            place: None,
+            standing: Standing::Own, name, place: None,
             vars,
             rng: self.rng.split(),
         };
@@ -188,6 +191,9 @@ impl World {
         }
         if watchers != Watchers::NONE {
             self.wake_watchers(id, watchers);
+            if watchers.includes(Watchers::NETWORK) {
+                self.announce(id, News::Var(name));
+            }
         }
     }
 
@@ -278,6 +284,7 @@ impl World {
     pub(crate) fn pause(&mut self, id: ActorId, reason: Name) {
         let time = self.schedule.time_for(self.actor(id));
         self.actor_mut(id).clock.pause(reason, time);
+ self.announce(id, News::Pause);
     }
 
     pub(crate) fn resume(&mut self, id: ActorId, reason: Name) -> Result<(), Error> {
@@ -285,8 +292,7 @@ impl World {
         if !self.actor_mut(id).clock.resume(reason, time) {
             return Err(Error::unknown("pause", reason, self.pauses(id)));
         }
-        self.wake_all(id);
-        Ok(())
+        self.wake_all(id); self.announce(id, News::Pause); Ok(())
     }
 
     pub(crate) fn is_game_paused(&self) -> bool {
@@ -313,14 +319,14 @@ impl World {
 impl World {
     #[inline]
     pub(crate) fn report(&mut self, actor: impl Into<Option<ActorId>>, kind: EffectKind) {
-        self.effects.push(Effect { tick: self.tick, actor: actor.into(), kind });
+        self.effects.push(Effect { tick: self.tick, actor: actor.into(), kind, basis: self.basis });
     }
 
     /// The same, for the hot path: the effect is built where it will lie, and not copied there.
     #[inline(always)]
     pub(crate) fn report_with(&mut self, actor: ActorId, kind: impl FnOnce() -> EffectKind) {
-        let tick = self.tick;
-        self.effects.extend(std::iter::once_with(|| Effect { tick, actor: Some(actor), kind: kind() }));
+        let (tick, basis) = (self.tick, self.basis);
+        self.effects.extend(std::iter::once_with(|| Effect { tick, actor: Some(actor), kind: kind(), basis }));
     }
 
     #[cold]

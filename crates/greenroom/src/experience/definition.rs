@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Availability, Data};
-use crate::base::{Location, Name, Time, words};
+use crate::base::{Role,Location, Name, Time, words};
 use crate::expr::{Uses, WorkDef};
 use crate::source::{Mention, Site};
 
@@ -118,21 +118,6 @@ words! {
         Authority = "authority",
         Player = "player",
     }
-}
-
-/// What this machine is in a game, which decides the stages that it runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Role {
-    /// A game with no network. It runs every stage.
-    #[default]
-    Standalone,
-    /// A server with a player of its own. It runs every stage.
-    ListenHost,
-    /// A server with no player. It skips stages that are `on: player`.
-    DedicatedServer,
-    /// A player on someone else's server. It skips stages that are `on: authority`.
-    Client,
 }
 
 impl Role {

@@ -19,7 +19,7 @@ mod waiters;
 pub(crate) use check::{check, names};
 pub use content::ContentSource;
 pub use data::Data;
-pub use definition::{Experience, Role};
+pub use definition::Experience;
 pub(crate) use instance::Experiences;
 #[cfg(feature = "schema")]
 pub(crate) use load::FORM;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::definition::Stage;
-use super::{Experience, Role, StageProgress};
+use super::{Experience, StageProgress};
 use crate::base::{EffectKind, Fields, Location, Name, TaskId, Time, Trace, Verdict, Work, World};
 use crate::expr::{Frame, WorkDef};
 
@@ -36,12 +36,12 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub(super) fn plan(world: &mut World, tag: Name, members: Vec<Experience>, role: Role) -> Self {
+    pub(super) fn plan(world: &mut World, tag: Name, members: Vec<Experience>) -> Self {
         let (mut steps, mut total) = (Vec::new(), 0);
         for (member, Experience(definition)) in members.iter().enumerate() {
             steps.extend(definition.has_data().then_some(Step::Data { member }));
             for (stage, Stage { name, on, location, .. }) in definition.stages.iter().enumerate() {
-                if role.runs(*on) {
+                if world.role.runs(*on) {
                     steps.push(Step::Stage { member, stage, index: total });
                     total += 1;
                 } else {

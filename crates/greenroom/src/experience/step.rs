@@ -51,7 +51,7 @@ impl Experiences {
             Ok(index) => {
                 let members = chain_for(&tree, index);
                 trace_missing_options(world, &tree, &members);
-                let mut run = Run::plan(world, tree.entries[index].tag, members, self.role);
+                let mut run = Run::plan(world, tree.entries[index].tag, members);
                 (run.values, run.chosen_by) = (values, chosen_by);
                 self.incoming = Some(run);
                 self.enter(world, Phase::Resolving);

@@ -77,7 +77,7 @@ impl Runtime {
         vars.declare(added.vars.iter());
         // The actor's other definitions may be waiting for a state of this chart.
         let counters = added.vars.iter().map(|(name, _)| name).filter(|&name| hidden::is_read_only(name));
-        counters.for_each(|counter| vars.watch(counter, Watchers::ALL));
+        counters.for_each(|counter| vars.watch(counter, Watchers::SYSTEMS | Watchers::URGENT));
         self.library.watch(vars, &uses, is_character);
 
         self.machines.get_or_insert_with(id, Machines::default).start(

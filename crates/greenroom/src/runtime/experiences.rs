@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Runtime;
-use crate::base::{Fields, Name, Ticket, Tier, Time};
-use crate::experience::{ContentSource, ExperienceTree, ExperienceView, Role, Startup, StartupChoice};
+use crate::base::{Fields, Name, Role, Ticket, Tier, Time};
+use crate::experience::{ContentSource, ExperienceTree, ExperienceView, Startup, StartupChoice};
 
 /// Switching experiences.
 impl Runtime {
@@ -47,8 +47,9 @@ impl Runtime {
     }
 
     /// Says what this machine is, which decides the stages that later requests run.
+    /// A server or a client knows that already, and ignores this.
     pub fn set_role(&mut self, role: Role) {
-        self.experiences.role = role;
+        if !self.world.is_networked() { self.world.role = role; }
     }
 
     /// Waits this long before each stage, so that a developer can watch a loading screen.

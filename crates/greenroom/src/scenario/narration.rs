@@ -159,7 +159,8 @@ impl Narrator<'_> {
             EffectKind::Ready { experience, .. } => format!("a waiter hears that {experience} is ready"),
             EffectKind::NotReady { reason, .. } => format!("a waiter hears of a failure: {reason}"),
 
-            EffectKind::Warning(warning) => warning.to_string(),
+            EffectKind::Net(effect) => format!("{effect:?}"),
+ EffectKind::Warning(warning) => warning.to_string(),
             EffectKind::Traced(trace) => trace.to_string(),
         }
     }

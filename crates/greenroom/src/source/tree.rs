@@ -1,5 +1,8 @@
 //! A strict subset of YAML, read into a tree that remembers where each part was.
 
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
@@ -219,5 +222,31 @@ impl Reader {
         } else {
             false
         }
+    }
+}
+
+impl Node {
+    /// A hash of what the tree says. Comments, spacing, line endings and encoding do not change it.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut hasher = FnvHasher::default();
+        self.feed(&mut hasher);
+        hasher.finish()
+    }
+
+    /// The marks are bytes that UTF-8 never uses.
+    fn feed(&self, hasher: &mut FnvHasher) {
+        match &self.kind {
+            NodeKind::Empty | NodeKind::Broken => {}
+            NodeKind::Scalar { text, .. } => hasher.write(text.as_bytes()),
+            NodeKind::List(items) => {
+                hasher.write(&[0xFD]);
+                items.iter().for_each(|item| item.feed(hasher));
+            }
+            NodeKind::Map(entries) => {
+                hasher.write(&[0xFE]);
+                entries.iter().flat_map(|(key, value)| [key, value]).for_each(|node| node.feed(hasher));
+            }
+        }
+        hasher.write(&[0xFF]);
     }
 }
