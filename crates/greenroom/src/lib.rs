@@ -157,9 +157,10 @@ mod source;
 
 pub use animator::{AnimatorView, LayerView, PlayingClip};
 pub use base::{
-    AbortCause, ActorId, Basis, ClientId, NetEffect, Offence, Role, Answer, Cause, Effect, EffectKind, Effects, Error, Event, EventId, ExperienceState,
-    Fields, Location, Name, Place, Priority, Queries, QueuePolicy, Refusal, Request, Scope, Task, TaskId,
-    Ticket, Tier, Time, Trace, Type, UsePhase, Value, Var, VarType, Vec3, Verdict, View, Warning,
+    AbortCause, ActorId, Answer, Basis, Cause, ClientId, Effect, EffectKind, Effects, Error, Event, EventId,
+    ExperienceState, Fields, Location, Name, NetEffect, Offence, Place, Priority, Queries, QueuePolicy,
+    Refusal, Request, Role, Scope, Task, TaskId, Ticket, Tier, Time, Trace, Type, UsePhase, Value, Var,
+    VarType, Vec3, Verdict, View, Warning,
 };
 pub use brain::BrainView;
 pub use chart::{ActionBuilder, ActiveState, ChartBuilder, RuleBuilder, StateBuilder};

@@ -55,7 +55,7 @@ pub(crate) struct Actor {
     pub(super) alarm: Time,
     pub(super) clock: Clock,
     pub(crate) standing: Standing,
- pub(crate) name: Option<Name>,
+    pub(crate) name: Option<Name>,
     pub(crate) place: Option<Place>,
     pub(crate) vars: Vars,
     pub(crate) rng: Rng,

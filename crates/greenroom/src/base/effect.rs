@@ -1,8 +1,8 @@
 //! What the runtime tells the game.
 
 use super::{
-    AbortCause, ActorId, Basis, Cause, ExperienceState, Fields, Name, NetEffect, Refusal, Task, Ticket, Time, Trace, UsePhase,
-    View, Warning,
+    AbortCause, ActorId, Basis, Cause, ExperienceState, Fields, Name, NetEffect, Refusal, Task, Ticket, Time,
+    Trace, UsePhase, View, Warning,
 };
 
 /// One thing that happened.

@@ -29,9 +29,9 @@ impl Watchers {
     pub(crate) const URGENT: Self = Self(1 << SYSTEMS.len());
 
     /// Not a system either: the variable is marked `replicate`.
- pub(crate) const NETWORK: Self = Self(2 << SYSTEMS.len());
+    pub(crate) const NETWORK: Self = Self(2 << SYSTEMS.len());
 
- pub(super) fn includes(self, other: impl Into<Self>) -> bool {
+    pub(super) fn includes(self, other: impl Into<Self>) -> bool {
         self.0 & other.into().0 != 0
     }
 

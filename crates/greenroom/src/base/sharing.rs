@@ -143,7 +143,8 @@ impl World {
         if self.is_networked() {
             self.journal_effects();
             // These two keep other bookkeeping in step, so they count even while the rest does not.
-            let is_vital = matches!(news, News::Interaction | News::Moved) || self.role != Role::Client && matches!(news, News::Var(_));
+            let is_vital = matches!(news, News::Interaction | News::Moved)
+                || self.role != Role::Client && matches!(news, News::Var(_));
             let journal = self.journal.as_mut().filter(|journal| is_vital || !journal.is_muted);
             journal.into_iter().for_each(|journal| journal.news.push((actor, news.clone())));
         }
@@ -154,7 +155,9 @@ impl World {
         let Some(journal) = &mut self.journal else { return };
         let fresh = &self.effects[std::mem::replace(&mut journal.effects_seen, self.effects.len())..];
         let mirrored = fresh.iter().filter(|effect| !journal.is_muted && effect.kind.is_mirrored());
-        journal.news.extend(mirrored.filter_map(|Effect { actor, kind, .. }| Some(((*actor)?, News::Effect(kind.clone())))));
+        journal.news.extend(
+            mirrored.filter_map(|Effect { actor, kind, .. }| Some(((*actor)?, News::Effect(kind.clone())))),
+        );
     }
 
     /// Call this just before the effects are taken away.

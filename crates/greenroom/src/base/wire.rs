@@ -230,7 +230,9 @@ impl Wire for Value {
             Type::Float => Self::Float(Wire::take(source)?),
             Type::Name => Self::Name(Wire::take(source)?),
             Type::Vec3 => Self::Vec3(Wire::take(source)?),
-            Type::Actor => Self::Actor(<Option<ActorId> as Wire>::take(source)?.filter(|&actor| actor != ActorId::NOBODY)),
+            Type::Actor => Self::Actor(
+                <Option<ActorId> as Wire>::take(source)?.filter(|&actor| actor != ActorId::NOBODY),
+            ),
         })
     }
 }

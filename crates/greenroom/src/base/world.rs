@@ -9,8 +9,8 @@ use super::actor::{Actor, Clock};
 use super::schedule::Schedule;
 use super::task::Tasks;
 use super::{
-    ActorId, Basis, Command, Effect, EffectKind, Error, Journal, Location, Name, News, Rng, Role, Standing, Time, Trace, Value, VarType, Vars,
-    Warning, Watchers, hidden,
+    ActorId, Basis, Command, Effect, EffectKind, Error, Journal, Location, Name, News, Rng, Role, Standing,
+    Time, Trace, Value, VarType, Vars, Warning, Watchers, hidden,
 };
 
 /// Actors, their variables and clocks, and everything on its way in or out.
@@ -59,7 +59,10 @@ impl World {
             outbox: VecDeque::new(),
             inward: Vec::new(),
             urgent: VecDeque::new(),
-            role: Role::Standalone, basis: Basis::Local, journal: None, tracing: false,
+            role: Role::Standalone,
+            basis: Basis::Local,
+            journal: None,
+            tracing: false,
             reached: FxHashSet::default(),
         }
     }
@@ -73,7 +76,9 @@ impl World {
             awake: Watchers::NONE,
             alarm: Time::MAX,
             clock: Clock::starting_at(self.schedule.clocks[0].now),
-            standing: Standing::Own, name, place: None,
+            standing: Standing::Own,
+            name,
+            place: None,
             vars,
             rng: self.rng.split(),
         };
@@ -284,7 +289,7 @@ impl World {
     pub(crate) fn pause(&mut self, id: ActorId, reason: Name) {
         let time = self.schedule.time_for(self.actor(id));
         self.actor_mut(id).clock.pause(reason, time);
- self.announce(id, News::Pause);
+        self.announce(id, News::Pause);
     }
 
     pub(crate) fn resume(&mut self, id: ActorId, reason: Name) -> Result<(), Error> {
@@ -292,7 +297,9 @@ impl World {
         if !self.actor_mut(id).clock.resume(reason, time) {
             return Err(Error::unknown("pause", reason, self.pauses(id)));
         }
-        self.wake_all(id); self.announce(id, News::Pause); Ok(())
+        self.wake_all(id);
+        self.announce(id, News::Pause);
+        Ok(())
     }
 
     pub(crate) fn is_game_paused(&self) -> bool {
@@ -326,7 +333,12 @@ impl World {
     #[inline(always)]
     pub(crate) fn report_with(&mut self, actor: ActorId, kind: impl FnOnce() -> EffectKind) {
         let (tick, basis) = (self.tick, self.basis);
-        self.effects.extend(std::iter::once_with(|| Effect { tick, actor: Some(actor), kind: kind(), basis }));
+        self.effects.extend(std::iter::once_with(|| Effect {
+            tick,
+            actor: Some(actor),
+            kind: kind(),
+            basis,
+        }));
     }
 
     #[cold]

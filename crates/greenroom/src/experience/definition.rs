@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Availability, Data};
-use crate::base::{Role,Location, Name, Time, words};
+use crate::base::{Location, Name, Role, Time, words};
 use crate::expr::{Uses, WorkDef};
 use crate::source::{Mention, Site};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::placement::build_tree;
 use super::run::{Run, Shared, Undo};
 use super::waiters::Waiters;
-use super::{ContentSource, Experience, ExperienceTree,  Startup, StartupChoice};
+use super::{ContentSource, Experience, ExperienceTree, Startup, StartupChoice};
 use crate::base::{EffectKind, ExperienceState, Name, Ticket, Tier, Time, Work, World};
 use crate::source::Diagnostics;
 
@@ -74,7 +74,7 @@ impl fmt::Debug for Overrides {
 #[derive(Clone, Debug)]
 pub(crate) struct Experiences {
     pub(crate) startup: Startup,
-    
+
     pub(crate) stage_delay: Time,
     project: Arc<[Experience]>,
     overrides: Overrides,
@@ -91,7 +91,7 @@ impl Experiences {
     pub(crate) fn new(all: &[Experience]) -> Self {
         Self {
             startup: Startup::default(),
-            
+
             stage_delay: Time::ZERO,
             project: all.into(),
             overrides: Overrides::default(),

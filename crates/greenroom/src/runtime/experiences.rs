@@ -49,7 +49,9 @@ impl Runtime {
     /// Says what this machine is, which decides the stages that later requests run.
     /// A server or a client knows that already, and ignores this.
     pub fn set_role(&mut self, role: Role) {
-        if !self.world.is_networked() { self.world.role = role; }
+        if !self.world.is_networked() {
+            self.world.role = role;
+        }
     }
 
     /// Waits this long before each stage, so that a developer can watch a loading screen.

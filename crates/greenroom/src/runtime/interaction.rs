@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::Runtime;
 use crate::base::{
-    AbortCause, ActorId, Error, Name, News, Place, Queries, Refusal, System, UsePhase, View, World, hidden, known,
+    AbortCause, ActorId, Error, Name, News, Place, Queries, Refusal, System, UsePhase, View, World, hidden,
+    known,
 };
 use crate::interaction::{Character, InteractorDef, Object, Scene};
 
@@ -20,8 +21,10 @@ impl Runtime {
         if !place.heading.is_finite() {
             return Err(Error::NotFinite(known!("heading")));
         }
-        if self.world.actor(id).place != Some(place) { self.world.announce(id, News::Moved); }
- self.scene().set_place(id, place);
+        if self.world.actor(id).place != Some(place) {
+            self.world.announce(id, News::Moved);
+        }
+        self.scene().set_place(id, place);
         Ok(())
     }
 

@@ -90,8 +90,10 @@ impl Runtime {
     /// Appends to `effects` what the calls since the last tick have caused, without ticking.
     #[inline]
     pub fn flush(&mut self, effects: &mut Effects) {
-        if self.world.is_networked() { self.world.close_journal_page(); }
- effects.take_from(&mut self.world.effects);
+        if self.world.is_networked() {
+            self.world.close_journal_page();
+        }
+        effects.take_from(&mut self.world.effects);
     }
 
     /// The sum of all ticks so far, pauses included.

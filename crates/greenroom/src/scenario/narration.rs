@@ -160,7 +160,7 @@ impl Narrator<'_> {
             EffectKind::NotReady { reason, .. } => format!("a waiter hears of a failure: {reason}"),
 
             EffectKind::Net(effect) => format!("{effect:?}"),
- EffectKind::Warning(warning) => warning.to_string(),
+            EffectKind::Warning(warning) => warning.to_string(),
             EffectKind::Traced(trace) => trace.to_string(),
         }
     }
