@@ -168,10 +168,10 @@ impl From<Name> for Value {
     }
 }
 
-/// Empty text is `none`.
+/// Empty text and `"none"` are `none`.
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
-        Self::Name((!text.is_empty()).then(|| Name::new(text)))
+        Self::Name((!matches!(text, "" | "none")).then(|| Name::new(text)))
     }
 }
 

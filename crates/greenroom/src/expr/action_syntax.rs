@@ -20,7 +20,9 @@ impl Context {
     }
 
     fn action(&mut self, reader: &mut Reader, node: &Node) -> Option<Action> {
-        if !node.is_map() {
+        // `emit: creak` is a map to YAML, but it is a slip in a plain action.
+        let is_slip = matches!(node.peek_entries(), [(key, _)] if BRANCH.keys.iter().all(|known| key.scalar() != Some(known.name)));
+        if !node.is_map() || is_slip {
             let location = reader.locate(node.span);
             return self
                 .compile(reader, node, "an action", true, |line, cursor| line.action(cursor, location));
@@ -46,8 +48,7 @@ struct Values {
 
 impl Line<'_> {
     fn action(&mut self, cursor: &mut Cursor<'_>, location: Location) -> Result<Action, Mistake> {
-        let (path, range) =
-            cursor.path("an action").map_err(|mistake| mistake.hint("write an action here"))?;
+        let (path, range) = cursor.path("an action")?;
         let mut message =
             Message { verb: Verb::Despawn, to: Addressee::Own, arguments: Arguments::default(), location };
         if cursor.rest().starts_with("==") {
@@ -75,6 +76,9 @@ impl Line<'_> {
                     message.to = self.addressee(&cursor.word("an actor")?, location)?;
                 }
                 Verb::Despawn
+            }
+            _ if self.context.has_var(path[0].into()) => {
+                return Err(cursor.expected("`=`, `+=` or `-=`").hint(format!("write `{} = …`", path[0])));
             }
             _ => {
                 return Err(Mistake::unknown("action", &path.join("."), range, VERBS).hint(format!(

@@ -1,13 +1,14 @@
 //! Compiles the expressions and actions of one definition, and keeps track of what they use.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::term::{Function, Subject};
 use super::{Cursor, Declared, Expr, Lookup, Mistake, Scope, Term, Uses, read_declaration};
 use crate::base::{Name, System, Type, Value, Words, hidden};
-use crate::source::{Code, Form, Key, Mention, Node, Reader, Shape, Site};
+use crate::source::{Code, Form, Key, Mention, Node, Reader, Shape, Site, Vocabulary};
 
 pub(super) static BRANCH: Form = Form {
     name: "a conditional action",
@@ -33,6 +34,10 @@ pub(crate) struct Context {
     /// A variable whose declaration is wrong has no type, and its uses are not reported again.
     vars: FxHashMap<Name, Option<Type>>,
     triggers: FxHashSet<Name>,
+    /// The variables and the triggers.
+    pub(super) names: Arc<Vocabulary>,
+    /// Whether `vars` as a whole is wrong, so that nobody can say what it lacks.
+    vars_are_damaged: bool,
     /// What `event.FIELD` can read in the next expressions. `None` where there is no event.
     pub(crate) event: Option<FieldTypes>,
     /// What `user.VAR` can read. `None` where there is no user.
@@ -49,6 +54,7 @@ impl Context {
     /// Declares a variable that the system itself provides. Call it before [`Self::read_vars`].
     pub(crate) fn provide(&mut self, name: Name, start: Value, site: Site) {
         self.vars.insert(name, Some(start.ty()));
+        Arc::make_mut(&mut self.names).add(name);
         self.uses.vars.push(Declared { name, start, is_explicit: false, site });
     }
 
@@ -56,6 +62,7 @@ impl Context {
     pub(crate) fn provide_trigger(&mut self, trigger: &Mention) -> Name {
         let var = hidden::trigger(trigger.name);
         self.triggers.insert(trigger.name);
+        Arc::make_mut(&mut self.names).add(trigger.name);
         self.uses.vars.push(Declared {
             name: var,
             start: false.into(),
@@ -70,7 +77,9 @@ impl Context {
     }
 
     pub(crate) fn read_vars(&mut self, reader: &mut Reader, node: Option<&Node>) {
+        self.vars_are_damaged |= node.is_some_and(|node| !node.is_map() && !node.is_empty());
         for (key, node) in reader.entries(node) {
+            Arc::make_mut(&mut self.names).extend(key.scalar().map(Name::new));
             let Some(mut declared) = read_declaration(reader, key, node) else {
                 self.vars.entry(key.scalar().unwrap_or_default().into()).or_insert(None);
                 continue;
@@ -114,18 +123,15 @@ impl Context {
         allows_random: bool,
         parse: impl FnOnce(&mut Line<'_>, &mut Cursor<'_>) -> Result<T, Mistake>,
     ) -> Option<T> {
-        let mut cursor = Cursor::new(node.scalar().or_else(|| reader.expected(wanted, node))?);
-        let parsed = parse(&mut Line { context: self, reader, node, allows_random }, &mut cursor);
-        parsed
-            .and_then(|parsed| cursor.end().map(|()| parsed))
-            .map_err(|mistake| mistake.report(reader, node))
-            .ok()
-    }
-
-    pub(super) fn var_names(&self) -> Vec<Name> {
-        let mut names: Vec<Name> = self.vars.keys().chain(&self.triggers).copied().collect();
-        names.sort_unstable();
-        names
+        if reader.diagnostics.is_full() {
+            return None;
+        }
+        let (text, names) = (node.scalar().or_else(|| reader.expected(wanted, node))?, self.names.clone());
+        let parsed = Cursor::over_line(text, &names).and_then(|mut cursor| {
+            let parsed = parse(&mut Line { context: self, reader, node, allows_random }, &mut cursor)?;
+            cursor.end().map(|()| parsed)
+        });
+        parsed.map_err(|mistake| mistake.report(reader, node)).ok()
     }
 }
 
@@ -157,7 +163,8 @@ impl Line<'_> {
             Some(&Some(ty)) => var(name, ty),
             Some(None) => Err(Mistake::already_reported(range)),
             None if self.context.triggers.contains(&name) => var(hidden::trigger(name), Type::Bool),
-            None => Err(Mistake::unknown("variable", name.as_str(), range, self.context.var_names())
+            None if self.context.vars_are_damaged => Err(Mistake::already_reported(range)),
+            None => Err(Mistake::unknown("variable", name.as_str(), range, self.context.names.iter())
                 .hint(format!("declare it under `vars`, or if it is a name, write \"{name}\""))),
         }
     }
@@ -199,6 +206,7 @@ impl Line<'_> {
         let vars = self.context.user.as_deref().unwrap_or_default();
         match vars.iter().find(|(name, _)| *name == var) {
             Some(&(name, ty)) => Ok((Term::Var { of: Subject::User, name, ty }, ty)),
+            None if self.reader.rests_on_damage => Err(Mistake::already_reported(range)),
             None => Err(Mistake::unknown(
                 "variable of a character",
                 var,

@@ -2,88 +2,12 @@
 
 use std::ops::Range;
 
-use crate::base::{Error, Name, Time, Words, closest};
-use crate::source::{
-    Code, Diagnostic, MAX_NAME_BYTES, Node, Reader, SMART_QUOTES, Site, Span, parse_duration,
-};
+use super::Mistake;
+use crate::base::{Name, Time, Words};
+use crate::source::{Code, MAX_NAME_BYTES, SMART_QUOTES, Vocabulary, is_name_char, parse_duration};
 
-/// Something wrong with a part of the line.
-#[derive(Debug)]
-pub(crate) struct Mistake {
-    pub(crate) range: Range<usize>,
-    code: Code,
-    /// `None` if it follows from a mistake that has been reported.
-    message: Option<String>,
-    hint: Option<String>,
-}
-
-impl Mistake {
-    pub(crate) fn new(code: Code, range: Range<usize>, message: impl Into<String>) -> Self {
-        Self { range, code, message: Some(message.into()), hint: None }
-    }
-
-    pub(crate) fn syntax(range: Range<usize>, message: impl Into<String>) -> Self {
-        Self::new(Code::BadExpression, range, message)
-    }
-
-    pub(crate) fn already_reported(range: Range<usize>) -> Self {
-        Self { range, code: Code::BadValue, message: None, hint: None }
-    }
-
-    pub(crate) fn from_error(range: Range<usize>, error: &Error) -> Self {
-        match error {
-            Error::Unknown { kind, name, suggestion } => Self {
-                hint: suggestion.as_ref().map(|name| format!("did you mean `{name}`?")),
-                ..Self::new(Code::UnknownName, range, format!("there is no {kind} named `{name}`"))
-            },
-            Error::WrongType { .. } => Self::new(Code::WrongType, range, error.to_string()),
-            _ => Self::new(Code::BadValue, range, error.to_string()),
-        }
-    }
-
-    pub(crate) fn unknown<S: AsRef<str>>(
-        kind: &'static str,
-        name: &str,
-        range: Range<usize>,
-        known: impl IntoIterator<Item = S>,
-    ) -> Self {
-        Self::from_error(range, &Error::unknown(kind, name, known))
-    }
-
-    /// The first hint stands, so give the most specific one first.
-    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
-        self.hint.get_or_insert_with(|| hint.into());
-        self
-    }
-
-    pub(crate) fn suggest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Self {
-        match closest(name, known) {
-            Some(likely) => self.hint(format!("did you mean `{likely}`?")),
-            None => self,
-        }
-    }
-
-    /// The diagnostic, given a way to find a part of the line in its file.
-    pub(crate) fn into_diagnostic(self, site_of: impl FnOnce(Range<usize>) -> Site) -> Option<Diagnostic> {
-        let mut diagnostic = Diagnostic::new(self.code, site_of(self.range), self.message?);
-        if let Some(hint) = self.hint {
-            diagnostic.hint(hint);
-        }
-        Some(diagnostic)
-    }
-
-    /// Reports a mistake in the text of `node`.
-    pub(crate) fn report(self, reader: &mut Reader, node: &Node) {
-        let site_of = |range| {
-            let span: Span = reader.span_within(node, range);
-            // A mistake at the end of the text has nothing of its own to underline.
-            reader.site(if span.start == span.end { node.span } else { span })
-        };
-        if let Some(diagnostic) = self.into_diagnostic(site_of) {
-            reader.diagnostics.add(diagnostic);
-        }
-    }
-}
+/// Bounds the fields of an action and the arguments of a call, which are searched in order.
+const MAX_LINE_BYTES: usize = 16 << 10;
 
 /// A piece of the line, without its quotes.
 #[derive(Clone, Debug)]
@@ -115,18 +39,32 @@ impl Word<'_> {
 pub(crate) struct Cursor<'t> {
     text: &'t str,
     at: usize,
+    /// Names that need no quotes, whatever they hold.
+    known: Option<&'t Vocabulary>,
 }
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
-/// Anything outside ASCII counts as a letter, so that names work in scripts with combining marks.
-pub(super) fn is_name_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii() && !c.is_whitespace() && !SMART_QUOTES.contains(&c)
-}
-
 impl<'t> Cursor<'t> {
     pub(crate) fn new(text: &'t str) -> Self {
-        Self { text, at: 0 }
+        Self { text, at: 0, known: None }
+    }
+
+    /// For a whole expression, action or command.
+    pub(crate) fn over_line(text: &'t str, known: &'t Vocabulary) -> Result<Self, Mistake> {
+        if text.len() > MAX_LINE_BYTES {
+            let message = format!("this is longer than {MAX_LINE_BYTES} bytes");
+            return Err(Mistake::new(Code::OverLimit, 0..0, message).hint("split it up"));
+        }
+        Ok(Self { known: Some(known), ..Self::new(text) })
+    }
+
+    /// A known name that is not one plain word, if that is what comes next.
+    pub(crate) fn phrase(&mut self) -> Option<Word<'t>> {
+        let start = self.start();
+        let text = self.known?.phrase_at(self.adjacent())?;
+        self.at += text.len();
+        Some(Word { text, range: start..self.at })
     }
 
     pub(crate) fn slice(&self, range: Range<usize>) -> &'t str {
@@ -176,7 +114,7 @@ impl<'t> Cursor<'t> {
         let (start, rest) = (self.start(), self.adjacent());
         match rest.chars().next() {
             None => Mistake::syntax(start..start, format!("expected {wanted}, but the text ends"))
-                .hint(format!("add {wanted}")),
+                .or_hint(format!("add {wanted}")),
             Some(quote) if SMART_QUOTES.contains(&quote) => Mistake::new(
                 Code::Syntax,
                 start..start + quote.len_utf8(),
@@ -187,6 +125,7 @@ impl<'t> Cursor<'t> {
                 let length = rest.find(|c| !is_name_char(c)).unwrap_or(rest.len()).max(first.len_utf8());
                 let found = &rest[..rest.floor_char_boundary(length.min(60))];
                 Mistake::syntax(start..start + length, format!("expected {wanted}, found `{found}`"))
+                    .or_hint(format!("write {wanted} here"))
             }
         }
     }
@@ -205,11 +144,7 @@ impl<'t> Cursor<'t> {
                 )
                 .hint("write `0.5`, not `0,5`"));
             }
-            [b'&', ..] => "write `and`",
-            [b'|', ..] => "write `or`",
-            [b'=', ..] => "to compare, write `==`",
-            [b';' | b',', ..] => "write several actions as a list: `[a, b]`",
-            _ => "put a name that holds spaces in quotes, and a variable's in backticks",
+            _ => hint_for_leftover(rest),
         };
         Err(self.expected("nothing more").hint(hint))
     }
@@ -240,7 +175,7 @@ impl<'t> Cursor<'t> {
 
     /// A name as expressions spell it: letters, digits and `_`, or anything in quotes.
     pub(crate) fn identifier(&mut self, wanted: &str) -> Result<Word<'t>, Mistake> {
-        if let Some(word) = self.quoted()? {
+        if let Some(word) = self.quoted()?.or_else(|| self.phrase()) {
             return Ok(word);
         }
         let word = self.take_while(is_name_char);
@@ -275,7 +210,7 @@ impl<'t> Cursor<'t> {
     pub(crate) fn duration(&mut self) -> Result<Time, Mistake> {
         let start = self.word("a duration, such as `2s`")?.range.start;
         if self.clone().option().is_none() {
-            ["s", "ms", "min"].into_iter().any(|unit| self.eat_keyword(unit));
+            self.take_while(char::is_alphabetic);
         }
         let range = self.since(start);
         parse_duration(self.slice(range.clone()))
@@ -283,9 +218,31 @@ impl<'t> Cursor<'t> {
     }
 
     pub(crate) fn bool(&mut self) -> Result<bool, Mistake> {
-        let found = [true, false].into_iter().find(|value| self.eat_keyword(&value.to_string()));
-        found.ok_or_else(|| self.expected("`true` or `false`").hint("write `true` or `false`"))
+        self.eat_bool().ok_or_else(|| self.expected("`true` or `false`"))
     }
+
+    /// In any of the spellings that YAML has.
+    pub(super) fn eat_bool(&mut self) -> Option<bool> {
+        let spellings = ["true", "True", "TRUE", "false", "False", "FALSE"];
+        spellings.into_iter().find(|word| self.eat_keyword(word)).map(|word| word.starts_with(['t', 'T']))
+    }
+}
+
+/// What was probably meant by text that follows a complete expression.
+fn hint_for_leftover(rest: &str) -> &'static str {
+    const HINTS: [(&[&str], &str); 9] = [
+        (&["&", "AND "], "write `and`"),
+        (&["|", "OR "], "write `or`"),
+        (&["="], "to compare, write `==`"),
+        (&[";", ","], "write several actions as a list: `[a, b]`"),
+        (&["≤", "≥", "≠", "~="], "the comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`"),
+        (&["−", "×", "÷", "^"], "the operators are `+`, `-`, `*`, `/` and `%`"),
+        (&[")", "]"], "remove this bracket, or add the one that opens it"),
+        (&["sec", "minute"], "the units of time are `s`, `ms` and `min`"),
+        (&["#"], "put a space before the `#` of a comment"),
+    ];
+    let found = HINTS.iter().find(|(starts, _)| starts.iter().any(|start| rest.starts_with(start)));
+    found.map_or("remove it, or if it is part of a name, put the name in quotes", |(_, hint)| hint)
 }
 
 fn within_limit(word: Word<'_>) -> Result<Word<'_>, Mistake> {

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use super::cursor::is_name_char;
 use super::term::{Comparison, Expr, Function, Operator, Term};
 use super::typing::{MAX_DEPTH, Typed, too_deep};
 use super::{Cursor, Mistake};
 use crate::base::{Location, Type, Value, Words};
-use crate::source::{Code, parse_duration, parse_number};
+use crate::source::{Code, is_name_char, parse_duration, parse_number};
 
 /// A name in an expression: `hp`, `event.damage`, or with an argument, `door.in(open)`.
 pub(crate) struct Lookup<'a> {
@@ -24,6 +23,11 @@ pub(crate) trait Scope {
     fn allows_random(&self) -> bool {
         false
     }
+
+    /// Whether a name in quotes can stand for the actor of that name.
+    fn knows_actors(&self) -> bool {
+        false
+    }
 }
 
 impl Expr {
@@ -36,10 +40,13 @@ impl Expr {
     ) -> Result<Self, Mistake> {
         let start = cursor.start();
         let mut parser = Parser { cursor, scope, parts: Vec::new(), is_restless: false, nesting: 0 };
-        let typed = parser.either()?;
+        let mut typed = parser.either()?;
+        if let Some(ty) = wanted {
+            typed = parser.suited_to(ty, typed)?;
+        }
         let Parser { parts, is_restless, .. } = parser;
         // What follows is the likelier mistake than the type of what came before it, as in `if: hp = 0`.
-        if cursor.rest().starts_with(['=', '&', '|', ',']) {
+        if cursor.clone().option().is_none() || cursor.rest().starts_with(['&', '|', ',', ';']) {
             cursor.end()?;
         }
         let Typed { term: root, ty, .. } = match wanted {
@@ -76,6 +83,19 @@ impl Parser<'_, '_> {
         choices.iter().copied().find(|&choice| self.cursor.eat(spelling(choice)))
     }
 
+    /// Reads a name in quotes as an actor, where one is wanted and the scope knows them.
+    fn suited_to(&mut self, wanted: Type, typed: Typed) -> Parsed {
+        match typed.term {
+            Term::Constant(Value::Name(Some(name))) if wanted == Type::Actor && self.scope.knows_actors() => {
+                self.resolve(
+                    name.as_str(),
+                    &Lookup { path: &[name.as_str()], argument: None, range: typed.range },
+                )
+            }
+            _ => Ok(typed),
+        }
+    }
+
     fn either(&mut self) -> Parsed {
         let mut left = self.both()?;
         while self.cursor.eat_keyword("or") {
@@ -94,12 +114,14 @@ impl Parser<'_, '_> {
 
     fn negation(&mut self) -> Parsed {
         let start = self.cursor.start();
-        if self.cursor.eat_keyword("not") {
+        if self.cursor.clone().phrase().is_none() && self.cursor.eat_keyword("not") {
             return self.nested(Self::negation)?.not(self.cursor.since(start));
         }
         let left = self.sum()?;
         let Some(how) = self.symbol(Comparison::VARIANTS, Comparison::as_str) else { return Ok(left) };
-        let compared = left.compare(how, self.sum()?)?;
+        let right = self.sum()?;
+        let (left_type, right_type) = (left.ty, right.ty);
+        let compared = self.suited_to(right_type, left)?.compare(how, self.suited_to(left_type, right)?)?;
         match self.symbol(Comparison::VARIANTS, Comparison::as_str) {
             None => Ok(compared),
             Some(_) => Err(Mistake::syntax(self.cursor.since(start), "comparisons cannot be chained")
@@ -125,10 +147,10 @@ impl Parser<'_, '_> {
 
     fn signed(&mut self) -> Parsed {
         let start = self.cursor.start();
-        if !self.cursor.eat("-") {
+        let Some(sign) = self.symbol(&[Operator::Add, Operator::Subtract], Operator::as_str) else {
             return self.atom();
-        }
-        Typed::constant(Value::Int(-1), start..start + 1)
+        };
+        Typed::constant(Value::Int(if sign == Operator::Add { 1 } else { -1 }), start..start + 1)
             .calculate(Operator::Multiply, self.nested(Self::signed)?)
     }
 
@@ -143,20 +165,17 @@ impl Parser<'_, '_> {
         if self.cursor.eat("[") {
             return Typed::call(Function::Vec3, self.arguments("]")?, self.cursor.since(start));
         }
-        if rest.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()) {
+        let is_phrase = self.cursor.clone().phrase().is_some();
+        if !is_phrase && rest.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()) {
             return self.number();
         }
         if rest.starts_with('!') {
             return Err(self.cursor.expected("a value").hint("write `not`"));
         }
-        for (keyword, value) in [("true", true.into()), ("false", false.into()), ("none", Value::Name(None))]
-        {
-            if self.cursor.eat_keyword(keyword) {
-                return Ok(Typed::constant(value, self.cursor.since(start)));
-            }
+        if !is_phrase && let Some(value) = self.keyword_value() {
+            return Ok(Typed::constant(value, self.cursor.since(start)));
         }
-        let (path, range) =
-            self.cursor.path("a value").map_err(|mistake| mistake.hint("write a value here"))?;
+        let (path, range) = self.cursor.path("a value")?;
         match path[..] {
             [text] if rest.starts_with(['"', '\'']) => Ok(Typed::constant(text.into(), range)),
             [name]
@@ -167,6 +186,13 @@ impl Parser<'_, '_> {
             }
             _ => self.named(&path, start),
         }
+    }
+
+    fn keyword_value(&mut self) -> Option<Value> {
+        self.cursor
+            .eat_bool()
+            .map(Value::Bool)
+            .or_else(|| self.cursor.eat_keyword("none").then_some(Value::Name(None)))
     }
 
     fn number(&mut self) -> Parsed {
@@ -196,7 +222,7 @@ impl Parser<'_, '_> {
         if self.cursor.eat(bracket) {
             return Ok(());
         }
-        if self.cursor.rest().starts_with(['=', '&', '|']) {
+        if self.cursor.rest().starts_with(['=', '&', '|', '≤', '≥', '≠']) {
             self.cursor.end()?;
         }
         Err(self.cursor.expected(&format!("`{bracket}`")).hint("close the bracket"))
@@ -207,14 +233,7 @@ impl Parser<'_, '_> {
         while !self.cursor.rest().starts_with(bracket) && (arguments.is_empty() || self.cursor.eat(",")) {
             arguments.push(self.nested(Self::either)?);
         }
-        self.close(bracket).map(|()| arguments).map_err(|mistake| {
-            if !self.cursor.rest().is_empty() {
-                return mistake;
-            }
-            Mistake::syntax(mistake.range, "this bracket is never closed").hint(
-                "inside `{ }` or `[ ]`, YAML ends the text at a comma, so put the whole expression in quotes",
-            )
-        })
+        self.close(bracket).map(|()| arguments)
     }
 
     fn call(&mut self, function: Function, start: usize) -> Parsed {

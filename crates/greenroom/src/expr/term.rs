@@ -89,7 +89,7 @@ pub(crate) struct Expr {
 }
 
 impl Expr {
-    pub(super) fn constant(value: Value, location: Location) -> Self {
+    pub(crate) fn constant(value: Value, location: Location) -> Self {
         Self::of_term(Term::Constant(value), value.ty(), &value.to_string(), location)
     }
 

@@ -18,7 +18,7 @@ pub(super) struct Typed {
 }
 
 pub(super) fn too_deep(range: Range<usize>) -> Mistake {
-    Mistake::new(Code::OverLimit, range, format!("this expression nests more than {MAX_DEPTH} deep"))
+    Mistake::new(Code::OverLimit, range, "this expression is too long, or nests too deep")
         .hint("keep a part of it in a variable")
 }
 

@@ -1,9 +1,10 @@
 //! Tasks and durations, as files ask for them.
 
-use super::cursor::is_name_char;
 use super::{Arguments, Context, Expr, Frame, read_value};
 use crate::base::{Name, System, Task, Time, Value, Work, World, closest};
-use crate::source::{Code, Form, Key, Keys, Node, NodeKind, Reader, Shape, parse_duration};
+use crate::source::{Code, Form, Key, Keys, Node, NodeKind, Reader, Shape, is_name_char, parse_duration};
+
+const MOST_ARGUMENTS: usize = 256;
 
 pub(crate) const WITH: Key = Key::new(
     "with",
@@ -92,7 +93,17 @@ impl Context {
         if is_duration && (parse_duration(text).is_ok() || !text.contains('_')) {
             return reader.duration(node).map(WorkDef::Duration);
         }
-        let entries = reader.entries(with).iter();
+        let entries = reader.entries(with);
+        if let Some((extra, _)) = entries.get(MOST_ARGUMENTS) {
+            reader
+                .error(
+                    Code::OverLimit,
+                    extra.span,
+                    format!("a task takes at most {MOST_ARGUMENTS} arguments"),
+                )
+                .hint("let the game read the rest from variables");
+        }
+        let entries = entries.iter().take(MOST_ARGUMENTS);
         let with =
             entries.filter_map(|(key, value)| Some((reader.name(key)?, self.argument(reader, value)?)));
         let with = Arguments(with.collect());
@@ -112,7 +123,7 @@ impl Context {
         }
         let value = read_value(reader, node)?;
         if let Value::Name(Some(name)) = value
-            && let Some(likely) = closest(name.as_str(), self.var_names())
+            && let Some(likely) = closest(name.as_str(), self.names.iter())
         {
             reader
                 .error(
@@ -136,5 +147,6 @@ impl Context {
             && (text.is_empty() || !first.is_empty())
             && !MEANINGFUL.contains(&first)
             && !self.has_var(first.into())
+            && self.names.phrase_at(text).is_none()
     }
 }

@@ -8,7 +8,7 @@ use super::{ActorDef, Definitions, FileKind};
 use crate::base::{Catalog, Error, Name, Place, System, Type, Value, Vars, Vec3, Watchers, closest, hidden};
 use crate::expr::{Declared, Uses};
 use crate::interaction::InteractorDef;
-use crate::source::{Code, Diagnostic, Diagnostics, Mention};
+use crate::source::{Code, Diagnostic, Diagnostics, MOST_ERRORS, Mention, Vocabulary};
 
 /// An actor's definitions, as indices into the library.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -67,7 +67,7 @@ impl Definitions {
             .chain(layers[..layers.len() - 1].iter().map(|layer| &layer.uses));
         warn_of_near_misses(
             &actor.uses,
-            &inherited.flat_map(|uses| &uses.vars).map(|var| var.name).collect::<Vec<_>>(),
+            &inherited.flat_map(|uses| &uses.vars).map(|var| var.name).collect(),
             diagnostics,
         );
         self.checked_blueprint(parts, &layers, diagnostics)
@@ -182,9 +182,10 @@ impl Definitions {
 }
 
 /// A new variable that is spelt almost like one that exists was probably meant to override it.
-fn warn_of_near_misses(own: &Uses, inherited: &[Name], diagnostics: &mut Diagnostics) {
-    for var in own.vars.iter().filter(|var| !inherited.contains(&var.name) && var.name.as_str().len() > 2) {
-        if let Some(likely) = closest(var.name.as_str(), inherited) {
+fn warn_of_near_misses(own: &Uses, inherited: &Vocabulary, diagnostics: &mut Diagnostics) {
+    let new = own.vars.iter().filter(|var| !inherited.contains(var.name.as_str()));
+    for var in new.filter(|var| var.name.as_str().len() > 2).take(MOST_ERRORS) {
+        if let Some(likely) = closest(var.name.as_str(), inherited.iter()) {
             diagnostics
                 .report(
                     Code::Misspelt,

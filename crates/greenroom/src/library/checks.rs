@@ -1,14 +1,12 @@
 //! Checks of what each definition expects of the others.
 
-use rustc_hash::FxHashSet;
-
 use super::events::Families;
 use super::{Definitions, FileKind, Parts};
-use crate::base::{Error, Name, Type};
+use crate::base::{Error, Type};
 use crate::chart::Chart;
 use crate::experience;
 use crate::expr::Sent;
-use crate::source::{Code, Diagnostic, Diagnostics, Mention};
+use crate::source::{Code, Diagnostic, Diagnostics, MOST_ERRORS, Mention, Vocabulary};
 
 pub(super) fn check(definitions: &Definitions, diagnostics: &mut Diagnostics) {
     variables_agree(definitions, diagnostics);
@@ -48,17 +46,19 @@ fn variables_agree(definitions: &Definitions, diagnostics: &mut Diagnostics) {
 /// The mentions whose names are not among `known`.
 fn strangers<'a>(
     mentions: impl Iterator<Item = &'a Mention>,
-    known: &[Name],
+    known: &Vocabulary,
 ) -> impl Iterator<Item = &'a Mention> {
-    let known: FxHashSet<Name> = known.iter().copied().collect();
-    mentions.filter(move |mention| !known.contains(&mention.name))
+    mentions.filter(move |mention| !known.contains(mention.name.as_str())).take(MOST_ERRORS)
 }
 
 fn states_exist(definitions: &Definitions, diagnostics: &mut Diagnostics) {
-    let known: Vec<Name> = definitions.charts.items().iter().flat_map(Chart::state_names).collect();
+    let known: Vocabulary = definitions.charts.items().iter().flat_map(Chart::state_names).collect();
     for state in strangers(definitions.all_uses().flat_map(|uses| &uses.foreign_states), &known) {
         diagnostics
-            .add(Diagnostic::from_error(state.site.clone(), &Error::unknown("state", state.name, &known)))
+            .add(Diagnostic::from_error(
+                state.site.clone(),
+                &Error::unknown("state", state.name, known.iter()),
+            ))
             .hint("name a chart's state, or give its dotted path; for a brain, test `brain.state`");
     }
 }
@@ -70,10 +70,9 @@ fn events_are_handled(definitions: &Definitions, diagnostics: &mut Diagnostics) 
             warn_unless_handled(&sent.event, &definitions.events.handled, "no chart", diagnostics);
         }
     }
-    for chart in definitions.charts.items() {
-        let handled = Families::handled_by([chart]);
+    for (chart, handled) in definitions.charts.items().iter().zip(&definitions.events.handled_by_chart) {
         for raised in chart.uses.events.iter().filter(|sent| sent.is_raised) {
-            warn_unless_handled(&raised.event, &handled, "no state of this chart", diagnostics);
+            warn_unless_handled(&raised.event, handled, "no state of this chart", diagnostics);
         }
     }
 }
@@ -109,7 +108,7 @@ fn payload_fits(definitions: &Definitions, sent: &Sent, diagnostics: &mut Diagno
 }
 
 fn triggers_are_consumed(definitions: &Definitions, diagnostics: &mut Diagnostics) {
-    let known: Vec<Name> =
+    let known: Vocabulary =
         definitions.animators.items().iter().flat_map(|animator| animator.triggers()).collect();
     for trigger in strangers(definitions.all_uses().flat_map(|uses| &uses.triggers), &known) {
         diagnostics
@@ -118,15 +117,15 @@ fn triggers_are_consumed(definitions: &Definitions, diagnostics: &mut Diagnostic
                 &trigger.site,
                 format!("nothing consumes `{}`: no animator has that trigger", trigger.name),
             )
-            .suggest(trigger.name.as_str(), &known)
+            .suggest(trigger.name.as_str(), known.iter())
             .hint("list it under an animator's `triggers`, and name it in a transition's `if`");
     }
 }
 
 fn requests_are_understood(definitions: &Definitions, diagnostics: &mut Diagnostics) {
-    let known: Vec<Name> = definitions.brains.items().iter().flat_map(|brain| brain.state_names()).collect();
+    let known: Vocabulary = definitions.brains.items().iter().flat_map(|brain| brain.state_names()).collect();
     for state in strangers(definitions.all_uses().flat_map(|uses| &uses.requests), &known) {
-        if known.is_empty() {
+        if definitions.brains.items().is_empty() {
             diagnostics
                 .report(Code::UnhandledEvent, &state.site, "the project has no brain to take this request")
                 .hint("add a `NAME.brain.yaml`");
@@ -134,7 +133,7 @@ fn requests_are_understood(definitions: &Definitions, diagnostics: &mut Diagnost
             diagnostics
                 .add(Diagnostic::from_error(
                     state.site.clone(),
-                    &Error::unknown("brain state", state.name, &known),
+                    &Error::unknown("brain state", state.name, known.iter()),
                 ))
                 .hint("name one of a brain's states, such as `combat`");
         }
@@ -143,11 +142,11 @@ fn requests_are_understood(definitions: &Definitions, diagnostics: &mut Diagnost
 
 /// Only a warning, because the game may supply more experiences while it runs.
 fn experiences_exist(definitions: &Definitions, diagnostics: &mut Diagnostics) {
-    let known = experience::names(&definitions.experiences);
+    let known = Vocabulary::from_iter(experience::names(&definitions.experiences));
     for tag in strangers(definitions.all_uses().flat_map(|uses| &uses.experiences), &known) {
         diagnostics
             .report(Code::Misspelt, &tag.site, format!("the project has no experience named `{}`", tag.name))
-            .suggest(tag.name.as_str(), &known)
+            .suggest(tag.name.as_str(), known.iter())
             .hint(format!("add `{}.experience.yaml`, or list it in a parent's `children`", tag.name));
     }
 }

@@ -1,25 +1,25 @@
 //! The events that a project's charts know, and their payloads.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::base::{Error, Event, Name, Type};
 use crate::chart::Chart;
 use crate::expr::FieldTypes;
-use crate::source::{Code, Diagnostics};
+use crate::source::{Code, Diagnostics, Vocabulary};
 
 /// Events by family, so that `hit` also answers for `hit.fire`.
 #[derive(Default)]
 pub(crate) struct Families {
-    names: FxHashSet<&'static str>,
+    names: Vocabulary,
     takes_anything: bool,
 }
 
 impl Families {
-    pub(crate) fn handled_by<'a>(charts: impl IntoIterator<Item = &'a Chart>) -> Self {
+    fn handled_by<'a>(charts: impl IntoIterator<Item = &'a Chart>) -> Self {
         let mut families = Self::default();
         for family in charts.into_iter().flat_map(Chart::handled_events) {
             families.takes_anything |= family.is_none();
-            families.names.extend(family.map(Name::as_str));
+            families.names.extend(family);
         }
         families
     }
@@ -28,16 +28,16 @@ impl Families {
         self.takes_anything || event.families().any(|family| self.names.contains(family))
     }
 
-    pub(crate) fn names(&self) -> Vec<&'static str> {
-        let mut names = Vec::from_iter(self.names.iter().copied());
-        names.sort_unstable();
-        names
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.names.iter()
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Events {
     pub(crate) handled: Families,
+    /// The same for each chart, in the order of the catalog.
+    pub(crate) handled_by_chart: Vec<Families>,
     /// Those that are handled, deferred or declared.
     known: Families,
     payloads: FxHashMap<&'static str, FieldTypes>,
@@ -47,12 +47,13 @@ impl Events {
     pub(super) fn gather(charts: &[Chart], diagnostics: &mut Diagnostics) -> Self {
         let mut events = Self {
             handled: Families::handled_by(charts),
+            handled_by_chart: charts.iter().map(|chart| Families::handled_by([chart])).collect(),
             known: Families::handled_by(charts),
             ..Self::default()
         };
-        events.known.names.extend(charts.iter().flat_map(Chart::deferred_events).map(Name::as_str));
+        events.known.names.extend(charts.iter().flat_map(Chart::deferred_events));
         for (event, fields) in charts.iter().flat_map(|chart| &chart.payloads) {
-            events.known.names.insert(event.name.as_str());
+            events.known.names.add(event.name);
             let payload = events.payloads.entry(event.name.as_str()).or_default();
             for &(field, ty) in fields {
                 match payload.iter().find(|(known, _)| *known == field) {

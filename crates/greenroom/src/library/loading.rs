@@ -6,7 +6,7 @@ use super::events::Events;
 use super::{ActorDef, CAST_MEMBER, Definitions, FileKind, Sources, checks};
 use crate::base::{Catalog, Name};
 use crate::expr::FieldTypes;
-use crate::source::{Code, Diagnostics, Mention, Node, Reader, Site};
+use crate::source::{Code, Diagnostics, Mention, Node, Reader, Site, Vocabulary};
 use crate::{animator, brain, chart, experience, interaction};
 
 pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definitions {
@@ -23,6 +23,8 @@ pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definition
             .collect(),
         objects: Catalog::new("object"),
         events: Events::default(),
+        emits: Vocabulary::default(),
+        tasks: Vocabulary::default(),
         diagnostics: Diagnostics::default(),
         damaged: FxHashSet::default(),
         watched_on_users: Vec::new(),
@@ -30,10 +32,15 @@ pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definition
 
     // Objects come last, because they read the variables of characters.
     let user_vars = character_vars(&definitions, sources);
-    definitions.objects = files
-        .catalog(FileKind::Object, |name, reader, root| interaction::load(name, reader, root, &user_vars));
+    let rests_on_damage = files.damaged.iter().any(|&(kind, _)| kind != FileKind::Experience);
+    definitions.objects = files.catalog(FileKind::Object, |name, reader, root| {
+        reader.rests_on_damage = rests_on_damage;
+        interaction::load(name, reader, root, &user_vars)
+    });
     let Files { mut diagnostics, damaged, .. } = files;
     definitions.damaged = damaged;
+    definitions.emits = definitions.all_uses().flat_map(|uses| &uses.emits).copied().collect();
+    definitions.tasks = definitions.all_uses().flat_map(|uses| &uses.tasks).copied().collect();
 
     definitions.watched_on_users =
         definitions.all_uses().flat_map(|uses| &uses.watched_on_user).copied().collect();
@@ -64,7 +71,7 @@ impl Files<'_> {
             if reader.diagnostics.has_errors() {
                 self.damaged.insert((kind, source.name));
             }
-            self.diagnostics.append(reader.diagnostics);
+            self.diagnostics.append(reader.diagnostics.capped());
         }
         definitions
     }

@@ -19,7 +19,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use actor::ACTOR;
 pub(crate) use actor::{ActorDef, CAST_MEMBER};
 pub(crate) use blueprint::{Blueprint, Parts};
-pub(crate) use events::Families;
+
 pub(crate) use folder::read_file;
 pub use kind::FileKind;
 pub use sources::Sources;
@@ -31,7 +31,7 @@ use crate::chart::Chart;
 use crate::experience::Experience;
 use crate::expr::Uses;
 use crate::interaction::ObjectDef;
-use crate::source::Diagnostics;
+use crate::source::{Diagnostics, Vocabulary};
 
 /// A project's definitions, compiled once and shared by every runtime made from them. A clone is cheap.
 #[derive(Clone)]
@@ -105,6 +105,9 @@ pub(crate) struct Definitions {
     pub(crate) actors: Catalog<ActorDef>,
     pub(crate) experiences: Vec<Experience>,
     pub(crate) events: events::Events,
+    /// The names that any definition emits, and the tasks that any starts.
+    pub(crate) emits: Vocabulary,
+    pub(crate) tasks: Vocabulary,
     pub(crate) diagnostics: Diagnostics,
     /// The definitions with errors. What depends on one is not blamed for it.
     pub(crate) damaged: FxHashSet<(FileKind, Name)>,

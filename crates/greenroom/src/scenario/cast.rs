@@ -9,10 +9,17 @@ use crate::base::{Name, Type};
 use crate::chart::Chart;
 use crate::expr::Mistake;
 use crate::library::{ActorDef, Blueprint, Definitions, FileKind};
-use crate::source::Code;
+use crate::source::{Code, Vocabulary};
 
 #[derive(Clone, Default)]
-pub(super) struct Cast(FxHashMap<Name, Member>);
+pub(super) struct Cast {
+    members: FxHashMap<Name, Member>,
+    names: Vec<Name>,
+    /// The names of the actors and of their variables.
+    pub(super) vocabulary: Arc<Vocabulary>,
+    /// Whether `actors` as a whole is wrong, so that nobody can say who is missing.
+    pub(super) is_damaged: bool,
+}
 
 #[derive(Clone)]
 pub(super) struct Member {
@@ -24,23 +31,24 @@ pub(super) struct Member {
 
 impl Cast {
     pub(super) fn add(&mut self, member: Member) {
-        self.0.insert(member.name, member);
+        let vocabulary = Arc::make_mut(&mut self.vocabulary);
+        vocabulary.add(member.name);
+        vocabulary.extend(member.blueprint.vars.layout().names().iter().copied());
+        self.names.push(member.name);
+        self.members.insert(member.name, member);
     }
 
     pub(super) fn get(&self, name: Name) -> Option<&Member> {
-        self.0.get(&name)
+        self.members.get(&name)
     }
 
     pub(super) fn find(&self, name: &str, range: Range<usize>) -> Result<&Member, Mistake> {
         match self.get(name.into()) {
             Some(member) if member.is_sound => Ok(member),
             Some(_) => Err(Mistake::already_reported(range)),
-            None => {
-                let mut names = Vec::from_iter(self.0.keys());
-                names.sort_unstable();
-                Err(Mistake::unknown("actor", name, range, names)
-                    .hint(format!("list it under `actors`, or if it is a name, write \"{name}\"")))
-            }
+            None if self.is_damaged => Err(Mistake::already_reported(range)),
+            None => Err(Mistake::unknown("actor", name, range, &self.names)
+                .hint(format!("list it under `actors`, or if it is a name, write \"{name}\""))),
         }
     }
 }
@@ -63,11 +71,11 @@ impl Member {
     }
 
     /// Every chart that may run on it.
-    pub(super) fn charts<'d>(&self, definitions: &'d Definitions) -> Vec<&'d Chart> {
+    pub(super) fn charts(&self, definitions: &Definitions) -> Vec<u32> {
         let parts = &self.blueprint.parts;
         let inner = definitions.uses_of(parts).into_iter().flat_map(|(uses, _)| &uses.charts);
-        let inner = inner.filter_map(|chart| definitions.charts.get(chart.name));
-        parts.charts.iter().map(|&chart| &definitions.charts[chart]).chain(inner).collect()
+        let inner = inner.filter_map(|chart| definitions.charts.index_of(chart.name));
+        parts.charts.iter().copied().chain(inner).collect()
     }
 
     pub(super) fn check_state(
@@ -76,16 +84,14 @@ impl Member {
         state: &str,
         range: Range<usize>,
     ) -> Result<Name, Mistake> {
-        let charts = self.charts(definitions);
-        if charts.iter().any(|chart| chart.has_state(state.into())) {
+        let charts = self.charts(definitions).into_iter().map(|chart| &definitions.charts[chart]);
+        if charts.clone().any(|chart| chart.has_state(state.into())) {
             return Ok(state.into());
         }
-        Err(Mistake::unknown("state", state, range, charts.into_iter().flat_map(Chart::state_names)).hint(
-            format!(
-                "name a state of a chart that `{0}` runs; for its brain, test `{0}.brain.state`",
-                self.name
-            ),
-        ))
+        Err(Mistake::unknown("state", state, range, charts.flat_map(Chart::state_names)).hint(format!(
+            "name a state of a chart that `{0}` runs; for its brain, test `{0}.brain.state`",
+            self.name
+        )))
     }
 }
 

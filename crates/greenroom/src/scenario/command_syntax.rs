@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use super::cast::{Cast, Member};
 use super::command::{Command, Order, Values};
+use super::placing::{Placing, point};
 use super::probe::{Formula, Prober};
-use crate::base::{
-    Assignment, Event, Location, Name, Place, Request, Time, Type, Vec3, Words, hidden, known,
-};
+use crate::base::{Assignment, Event, Location, Name, Request, Time, Type, Words, hidden, known};
 use crate::expr::{Cursor, Mistake, Word, read_event_option, read_request_option};
-use crate::library::{Definitions, Families};
+use crate::library::Definitions;
 use crate::runtime::Spawn;
-use crate::source::{Code, has_decimal_comma, parse_number};
+use crate::source::Code;
 
 const MAX_TICKS: u64 = 10_000_000;
 
@@ -52,7 +51,8 @@ type Parsed<T> = Result<T, Mistake>;
 
 impl Parser<'_> {
     pub(super) fn parse(&mut self, text: &str) -> Parsed<Command> {
-        let cursor = &mut Cursor::new(text);
+        let vocabulary = self.cast.vocabulary.clone();
+        let cursor = &mut Cursor::over_line(text, &vocabulary)?;
         let verb = cursor.word("a command")?;
         let command = match verb.text {
             "tick" | "wait" => Command::Tick(self.ticks(&verb, cursor)?),
@@ -73,7 +73,7 @@ impl Parser<'_> {
                     .hint("a scenario runs on one machine; remove this step"));
             }
             known if COMMANDS.contains(&known) => {
-                let actor = cursor.word("an actor")?;
+                let actor = self.actor(cursor)?;
                 let member = self.cast.find(actor.text, actor.range.clone())?.clone();
                 Command::To(member.name, self.order(verb.text, &member, actor, cursor)?)
             }
@@ -83,6 +83,18 @@ impl Parser<'_> {
             }
         };
         cursor.end().map(|()| command)
+    }
+
+    /// The name of an actor, which needs no quotes even if it holds spaces.
+    fn actor<'t>(&self, cursor: &mut Cursor<'t>) -> Parsed<Word<'t>> {
+        let mut ahead = cursor.clone();
+        match ahead.phrase().filter(|phrase| self.cast.get(phrase.name()).is_some()) {
+            Some(phrase) => {
+                *cursor = ahead;
+                Ok(phrase)
+            }
+            None => cursor.word("an actor"),
+        }
     }
 
     fn formula(&mut self, cursor: &mut Cursor<'_>, wanted: Option<Type>) -> Parsed<Formula> {
@@ -120,6 +132,11 @@ impl Parser<'_> {
     fn set(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Command> {
         let (path, range) = cursor.path("`ACTOR.VAR`")?;
         let member = self.cast.find(path[0], range.clone())?;
+        if path.len() == 1 {
+            return Err(
+                Mistake::syntax(range, "this names no variable").hint("write `set ACTOR.VAR = VALUE`")
+            );
+        }
         let (actor, var) = (member.name, Name::from(path[1..].join(".")));
         let ty = member.var_type(var.as_str(), range.clone())?;
         if hidden::is_read_only(var) {
@@ -143,11 +160,13 @@ impl Parser<'_> {
         } else {
             None
         };
+        let mut placing = Placing::default();
         loop {
+            placing.read(cursor)?;
             let mut ahead = cursor.clone();
             let add: fn(Spawn, Name) -> Spawn = match ahead.option().map(|key| key.text) {
                 Some("from") => Spawn::from,
-                Some("chart") => Spawn::chart,
+                Some("chart" | "charts") => Spawn::chart,
                 Some("brain") => Spawn::brain,
                 Some("animator") => Spawn::animator,
                 Some("object") => Spawn::object,
@@ -173,28 +192,24 @@ impl Parser<'_> {
             }
         };
 
-        let (mut place, mut vars) = (member.blueprint.place, Values::new());
+        let mut vars = Values::new();
         while let Some(key) = cursor.option() {
-            match key.text {
-                "heading" => place.get_or_insert_default().heading = number(cursor)?,
-                "at" => place = Some(Place::new(point(cursor)?, place.unwrap_or_default().heading)),
-                var => vars.push((
-                    key.name(),
-                    self.formula(cursor, Some(member.var_type(var, key.range.clone())?))?,
-                )),
-            }
+            let ty = member.var_type(key.text, key.range.clone())?;
+            vars.push((key.name(), self.formula(cursor, Some(ty))?));
+            placing.read(cursor)?;
         }
+        let place = placing.applied_to(member.blueprint.place);
         Ok(Command::Spawn { name, blueprint: member.blueprint, place, vars })
     }
 
     fn end_task(&mut self, succeeds: bool, cursor: &mut Cursor<'_>) -> Parsed<Command> {
         let task = cursor.word("a task")?;
-        let tasks = || self.definitions.all_uses().flat_map(|uses| &uses.tasks);
-        if self.definitions.damaged.is_empty() && !tasks().any(|known| *known == task.text) {
-            return Err(Mistake::unknown("task", task.text, task.range, tasks())
+        let tasks = &self.definitions.tasks;
+        if self.definitions.damaged.is_empty() && !tasks.contains(task.text) {
+            return Err(Mistake::unknown("task", task.text, task.range, tasks.iter())
                 .hint("name a `task` that some file starts"));
         }
-        let actor = if cursor.has_word() { Some(cursor.word("an actor")?) } else { None };
+        let actor = if cursor.has_word() { Some(self.actor(cursor)?) } else { None };
         let actor = actor
             .map(|actor| self.cast.find(actor.text, actor.range).map(|member| member.name))
             .transpose()?;
@@ -233,9 +248,9 @@ impl Parser<'_> {
                 Order::Trigger(one_of("trigger", cursor, animator.triggers().collect())?)
             }
             "place" => {
-                let at = point(cursor)?;
-                let has_heading = cursor.eat_keyword("heading") && cursor.eat("=");
-                Order::Place(at, has_heading.then(|| number(cursor)).transpose()?)
+                let (at, mut placing) = (point(cursor)?, Placing::default());
+                placing.read(cursor)?;
+                Order::Place(placing.at.unwrap_or(at), placing.heading)
             }
             "press" => member
                 .require("interactor", member.blueprint.interactor.as_ref(), range)
@@ -252,12 +267,14 @@ impl Parser<'_> {
         let state =
             state.map(|state| member.check_state(self.definitions, state.text, state.range)).transpose()?;
         let name = cursor.word("an event")?;
-        let handled = Families::handled_by(member.charts(self.definitions));
-        if !handled.includes(name.name()) {
+        let by_chart = &self.definitions.events.handled_by_chart;
+        let handled = member.charts(self.definitions).into_iter().map(|chart| &by_chart[chart as usize]);
+        if !handled.clone().any(|families| families.includes(name.name())) {
             let message =
                 format!("`{}` is never handled: no chart of `{}` has a rule for it", name.text, member.name);
             let warning = Mistake::new(Code::UnhandledEvent, name.range.clone(), message);
-            self.warnings.push(warning.suggest(name.text, handled.names()).hint("add a rule under `on`"));
+            let known = handled.flat_map(|families| families.names());
+            self.warnings.push(warning.suggest(name.text, known).hint("add a rule under `on`"));
         }
 
         let (mut event, mut fields) = (Event { state, ..Event::new(name.text) }, Values::new());
@@ -304,28 +321,4 @@ fn one_of(kind: &'static str, cursor: &mut Cursor<'_>, known: Vec<Name>) -> Pars
 fn reason(cursor: &mut Cursor<'_>) -> Parsed<Option<Name>> {
     let word = cursor.quoted()?.unwrap_or_else(|| cursor.take_while(|_| true));
     Ok((!word.text.is_empty()).then(|| word.text.trim_end().into()))
-}
-
-fn number(cursor: &mut Cursor<'_>) -> Parsed<f32> {
-    let word = cursor.clone().word("a number")?;
-    if has_decimal_comma(word.text) && word.text.matches(',').count() == 1 && !word.text.ends_with(']') {
-        return Err(Mistake::new(Code::BadValue, word.range, "this number has a decimal comma")
-            .hint("write `0.5`, not `0,5`"));
-    }
-    let before = cursor.clone();
-    let number = parse_number(cursor.take_while(|c| c.is_ascii_alphanumeric() || "+-.".contains(c)).text);
-    number
-        .map(|number| number as f32)
-        .ok_or_else(|| { before }.expected("a number").hint("write a number here"))
-}
-
-/// `1 0 2` or `[1, 0, 2]`.
-fn point(cursor: &mut Cursor<'_>) -> Parsed<Vec3> {
-    let is_list = cursor.eat("[");
-    let mut axes = [0.0; 3];
-    for axis in &mut axes {
-        *axis = number(cursor)?;
-        cursor.eat(",");
-    }
-    if is_list && !cursor.eat("]") { Err(cursor.expected("`]`")) } else { Ok(axes.into()) }
 }

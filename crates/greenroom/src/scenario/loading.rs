@@ -39,7 +39,7 @@ impl Script {
         if let Some(root) = reader.parse() {
             script.fill(&mut reader, &root, definitions);
         }
-        (script, reader.diagnostics.sorted())
+        (script, reader.diagnostics.capped().sorted())
     }
 
     fn fill(&mut self, reader: &mut Reader, root: &Node, definitions: &Definitions) {
@@ -56,6 +56,7 @@ impl Script {
         self.seed = keys
             .read("seed", reader, |reader, node| reader.whole_in(node, 0..=u64::MAX))
             .unwrap_or(self.seed);
+        self.cast.is_damaged = keys.get("actors").is_some_and(|node| !node.is_map() && !node.is_empty());
         for (name, node) in reader.entries(keys.get("actors")) {
             self.actors.extend(read_member(reader, name, node, definitions));
         }
@@ -68,7 +69,10 @@ impl Script {
                     .hint("list it under `actors`");
             }
         }
-        for node in reader.required(keys, "steps").map_or(&[][..], Node::one_or_many) {
+        for node in keys.each("steps") {
+            if reader.diagnostics.is_full() {
+                break;
+            }
             self.steps.extend(read_step(reader, node, definitions, &mut self.cast, self.rate));
         }
     }

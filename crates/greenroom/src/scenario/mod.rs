@@ -22,6 +22,7 @@ mod command_syntax;
 mod coverage;
 mod loading;
 mod narration;
+mod placing;
 mod probe;
 mod session;
 mod timeline;

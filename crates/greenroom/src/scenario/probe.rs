@@ -3,9 +3,9 @@
 use super::Session;
 use super::cast::{Cast, Member};
 use crate::base::{ActorId, Error, Fields, Location, Name, Type, Value, Words, words};
-use crate::expr::{Cursor, Expr, Frame, Lookup, Mistake, Scope, Term, Uses};
+use crate::expr::{Cursor, Expr, Frame, Lookup, Mistake, Scope, Term};
 use crate::library::Definitions;
-use crate::source::Code;
+use crate::source::{Code, Vocabulary, is_name_char};
 
 words! {
     enum Reading {
@@ -72,20 +72,36 @@ impl<'a> Prober<'a> {
         wanted: Option<Type>,
         location: Location,
     ) -> Result<Formula, Mistake> {
-        let expr = Expr::parse(cursor, &mut self, wanted, location)?;
+        let expr = match wanted.filter(|&ty| ty == Type::Name).and_then(|_| Self::bare_name(cursor)) {
+            Some(name) => Expr::constant(name, location),
+            None => Expr::parse(cursor, &mut self, wanted, location)?,
+        };
         Ok(Formula { expr, probes: self.probes })
+    }
+
+    /// Where a name is wanted, a word that reads nothing is one, as in `set guard.alert = combat`.
+    fn bare_name(cursor: &mut Cursor<'_>) -> Option<Value> {
+        let mut ahead = cursor.clone();
+        let word = ahead.take_while(|c| is_name_char(c) || c == '-').text;
+        let is_whole =
+            ahead.rest().is_empty() || ahead.adjacent().starts_with(is_name_char) && !ahead.has_word();
+        (is_whole && word.starts_with(char::is_alphabetic) && word.parse::<bool>().is_err()).then(|| {
+            *cursor = ahead;
+            word.into()
+        })
     }
 
     fn probe(&mut self, lookup: &Lookup<'_>) -> Result<(Probe, Type), Mistake> {
         let range = lookup.range.clone();
         match (lookup.path, lookup.argument) {
             (["running"], Some(task)) => Ok((
-                Probe::Running(self.expected_name(task, "starts", |uses| &uses.tasks, lookup)),
+                Probe::Running(self.expected_name(task, "starts", &self.definitions.tasks, lookup)),
                 Type::Bool,
             )),
-            (["emitted"], Some(name)) => {
-                Ok((Probe::Emitted(self.expected_name(name, "emits", |uses| &uses.emits, lookup)), Type::Int))
-            }
+            (["emitted"], Some(name)) => Ok((
+                Probe::Emitted(self.expected_name(name, "emits", &self.definitions.emits, lookup)),
+                Type::Int,
+            )),
             (["exists"], Some(actor)) => Ok((Probe::Exists(self.cast.find(actor, range)?.name), Type::Bool)),
             ([actor, "in"], Some(state)) => {
                 let member = self.cast.find(actor, range.clone())?;
@@ -116,18 +132,11 @@ impl<'a> Prober<'a> {
     }
 
     /// A misspelt name would be quietly false or zero for ever, so it gets a warning.
-    fn expected_name(
-        &mut self,
-        name: &str,
-        verb: &str,
-        list: fn(&Uses) -> &Vec<Name>,
-        lookup: &Lookup<'_>,
-    ) -> Name {
-        let known = || self.definitions.all_uses().flat_map(list);
-        if self.definitions.damaged.is_empty() && !known().any(|known| *known == name) {
+    fn expected_name(&mut self, name: &str, verb: &str, known: &Vocabulary, lookup: &Lookup<'_>) -> Name {
+        if self.definitions.damaged.is_empty() && !known.contains(name) {
             let warning =
                 Mistake::new(Code::Misspelt, lookup.range.clone(), format!("no file {verb} `{name}`"));
-            self.warnings.push(warning.suggest(name, known()).hint("check the spelling"));
+            self.warnings.push(warning.suggest(name, known.iter()).hint("check the spelling"));
         }
         name.into()
     }
@@ -170,6 +179,10 @@ impl Scope for Prober<'_> {
         self.probes.push((name, probe));
         Ok((Term::Field { name, ty }, ty))
     }
+
+    fn knows_actors(&self) -> bool {
+        true
+    }
 }
 
 impl Formula {
@@ -184,7 +197,10 @@ impl Formula {
     }
 
     fn take_probes(&self, session: &Session) -> Result<Fields, Error> {
-        self.probes.iter().map(|(name, probe)| Ok((*name, probe.take(session)?))).collect()
+        // A state may be called `none`, and `"none"` must equal it.
+        let as_written =
+            |value| if let Value::Name(Some(name)) = value { name.as_str().into() } else { value };
+        self.probes.iter().map(|(name, probe)| Ok((*name, as_written(probe.take(session)?)))).collect()
     }
 }
 

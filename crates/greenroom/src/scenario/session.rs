@@ -113,12 +113,16 @@ impl Session {
         let mut reader = Reader::new(SourceFile::new("command", text));
         let text = reader.file.text.clone();
         let node = Node { span: Span::new(0, text.len()), kind: NodeKind::Scalar { text, quoted: false } };
-        let step = read_step(&mut reader, &node, &self.runtime.library().0, &mut self.cast, self.script.rate);
+        // A `spawn` that fails must leave no trace.
+        let mut cast = self.cast.clone();
+        let step = read_step(&mut reader, &node, &self.runtime.library().0, &mut cast, self.script.rate);
         let Some(step) = step else { return Err(reader.diagnostics) };
         for warning in &reader.diagnostics {
             self.note(LineKind::Warning, &[warning.message(), warning.help().unwrap_or_default()].join("; "));
         }
-        self.run(&step)
+        self.run(&step)?;
+        self.cast = cast;
+        Ok(())
     }
 
     /// What has happened since this was last called.
@@ -166,6 +170,12 @@ impl Session {
 
     fn explain(&self, failure: Failure, step: &Step) -> Diagnostic {
         let diagnostic = |code, message: String| Diagnostic::new(code, step.site.clone(), message);
+        let hint = match &failure {
+            Failure::Error(Error::NameTaken(_)) => Some("despawn it first, or choose another name"),
+            Failure::Error(Error::Unknown { .. }) => Some("`exists(ACTOR)` says whether an actor is there"),
+            Failure::NotRunning(_) => Some("commands never tick by themselves, so a `tick` may be missing"),
+            _ => None,
+        };
         let (mut diagnostic, notes) = match failure {
             Failure::Error(error) => (diagnostic(Code::FailedStep, error.to_string()), Vec::new()),
             Failure::Expectation(parts) => {
@@ -181,6 +191,7 @@ impl Session {
                 (diagnostic(Code::FailedStep, format!("the task `{task}` is not running")), vec![note])
             }
         };
+        hint.inspect(|hint| _ = diagnostic.hint(*hint));
         notes.into_iter().for_each(|note| _ = diagnostic.note(note));
         diagnostic.note(format!("this is at {}, after tick {}", self.runtime.time(), self.runtime.ticks()));
         diagnostic

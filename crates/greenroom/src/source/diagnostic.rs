@@ -1,4 +1,4 @@
-//! Errors and warnings about files.
+//! An error or a warning about a file.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -60,6 +60,7 @@ struct Parts {
     related: Option<(Site, String)>,
     notes: Vec<String>,
     help: Option<String>,
+    may_suggest: bool,
 }
 
 impl Diagnostic {
@@ -71,6 +72,7 @@ impl Diagnostic {
             related: None,
             notes: Vec::new(),
             help: None,
+            may_suggest: true,
         }))
     }
 
@@ -98,10 +100,20 @@ impl Diagnostic {
         name: &str,
         known: impl IntoIterator<Item = S>,
     ) -> &mut Self {
-        match closest(name, known) {
+        match self.0.may_suggest.then(|| closest(name, known)).flatten() {
             Some(likely) => self.hint(format!("did you mean `{likely}`?")),
             None => self,
         }
+    }
+
+    pub(super) fn forgo_suggestions(&mut self) {
+        self.0.may_suggest = false;
+    }
+
+    /// Sorts by file and position, and is equal for two reports of one thing.
+    pub(super) fn reading_order(&self) -> impl Ord {
+        let Parts { site, code, message, .. } = &*self.0;
+        (site.file.path, site.span.start, *code, message)
     }
 
     pub(crate) fn see(&mut self, site: Site, label: impl Into<String>) -> &mut Self {
@@ -207,81 +219,3 @@ impl fmt::Debug for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
-
-/// Everything that was found wrong, in order of file and line.
-///
-/// `Debug` prints the same readable text as `Display`, so `?` in `main` and `unwrap` in a test show it.
-#[derive(Clone, Default)]
-pub struct Diagnostics(Vec<Diagnostic>);
-
-impl Diagnostics {
-    /// Whether any of them is an error.
-    pub fn has_errors(&self) -> bool {
-        self.iter().any(|diagnostic| diagnostic.severity() == Severity::Error)
-    }
-
-    /// The diagnostics as a terminal shows them.
-    pub fn render(&self, colour: bool) -> String {
-        self.iter().map(|diagnostic| diagnostic.render(colour)).collect::<Vec<_>>().join("\n\n")
-    }
-
-    pub(crate) fn add(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
-        self.0.push_mut(diagnostic)
-    }
-
-    pub(crate) fn report(&mut self, code: Code, site: &Site, message: impl Into<String>) -> &mut Diagnostic {
-        self.add(Diagnostic::new(code, site.clone(), message))
-    }
-
-    pub(crate) fn append(&mut self, other: Self) {
-        self.0.extend(other.0);
-    }
-
-    /// Puts them in reading order, each once.
-    pub(crate) fn sorted(mut self) -> Self {
-        fn key(diagnostic: &Diagnostic) -> impl Ord {
-            let Parts { site, code, message, .. } = &*diagnostic.0;
-            (site.file.path, site.span.start, *code, message)
-        }
-        self.0.sort_by(|a, b| key(a).cmp(&key(b)));
-        self.0.dedup_by(|a, b| key(a) == key(b));
-        self
-    }
-}
-
-impl From<Diagnostic> for Diagnostics {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self(vec![diagnostic])
-    }
-}
-
-impl std::ops::Deref for Diagnostics {
-    type Target = [Diagnostic];
-
-    fn deref(&self) -> &[Diagnostic] {
-        &self.0
-    }
-}
-
-impl<'a> IntoIterator for &'a Diagnostics {
-    type Item = &'a Diagnostic;
-    type IntoIter = std::slice::Iter<'a, Diagnostic>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.iter()
-    }
-}
-
-impl fmt::Display for Diagnostics {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(false))
-    }
-}
-
-impl fmt::Debug for Diagnostics {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\n{self}")
-    }
-}
-
-impl std::error::Error for Diagnostics {}

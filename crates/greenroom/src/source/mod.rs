@@ -1,21 +1,29 @@
 //! Definition files as text: decoding, a spanned tree of YAML, typed reading, and diagnostics.
 
+mod commas;
 mod diagnostic;
+mod diagnostics;
 mod file;
 mod form;
+mod keys;
 mod reader;
 mod scalars;
 #[cfg(feature = "schema")]
 mod schema;
 mod syntax_errors;
 mod tree;
+mod vocabulary;
 
 pub(crate) use diagnostic::Code;
-pub use diagnostic::{Diagnostic, Diagnostics, Severity, printable};
+pub use diagnostic::{Diagnostic, Severity, printable};
+pub use diagnostics::Diagnostics;
+pub(crate) use diagnostics::MOST_ERRORS;
 pub(crate) use file::{MAX_FILE_BYTES, Site, SourceFile, Span};
 pub(crate) use form::{Form, Key, Shape};
-pub(crate) use reader::{Keys, MAX_NAME_BYTES, Mention, Reader};
+pub(crate) use keys::Keys;
+pub(crate) use reader::{MAX_NAME_BYTES, Mention, Reader};
 pub(crate) use scalars::{SMART_QUOTES, has_decimal_comma, parse_duration, parse_number};
 #[cfg(feature = "schema")]
 pub(crate) use schema::json_schema;
 pub(crate) use tree::{Node, NodeKind};
+pub(crate) use vocabulary::{Vocabulary, is_name_char};

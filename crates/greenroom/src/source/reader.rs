@@ -1,10 +1,10 @@
 //! Reads typed values out of a tree. A bad value is reported and read as `None`, so that loading goes on.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::{
-    Code, Diagnostic, Diagnostics, Form, Node, NodeKind, SMART_QUOTES, Site, SourceFile, Span,
+    Code, Diagnostic, Diagnostics, Keys, Node, NodeKind, SMART_QUOTES, Site, SourceFile, Span,
     has_decimal_comma, parse_duration, parse_number,
 };
 use crate::base::{Error, Location, Name, Time, Vec3, Words};
@@ -21,55 +21,14 @@ pub(crate) struct Mention {
 pub(crate) struct Reader {
     pub(crate) file: Arc<SourceFile>,
     pub(crate) diagnostics: Diagnostics,
-}
-
-/// The entries of a map that has been checked against its form.
-#[derive(Clone, Copy)]
-pub(crate) struct Keys<'n> {
-    form: &'static Form,
-    node: &'n Node,
-}
-
-impl<'n> Keys<'n> {
-    pub(crate) fn allows(self, key: &str) -> bool {
-        self.form.keys.iter().any(|known| known.name == key)
-    }
-
-    pub(crate) fn get(self, key: &str) -> Option<&'n Node> {
-        debug_assert!(self.allows(key), "{} has no `{key}`", self.form.name);
-        self.node.peek(key)
-    }
-
-    /// The items under a key that takes one thing or a list.
-    pub(crate) fn each(self, key: &str) -> &'n [Node] {
-        self.get(key).map_or(&[], Node::one_or_many)
-    }
-
-    /// Reads a key's value, if it is given.
-    pub(crate) fn read<T>(
-        self,
-        key: &str,
-        reader: &mut Reader,
-        read: impl FnOnce(&mut Reader, &'n Node) -> Option<T>,
-    ) -> Option<T> {
-        read(reader, self.get(key)?)
-    }
-
-    /// Where the key itself is written.
-    pub(crate) fn span_of(self, key: &str) -> Option<Span> {
-        let entry = self.node.peek_entries().iter().find(|(name, _)| name.scalar() == Some(key));
-        entry.map(|(name, _)| name.span)
-    }
-
-    pub(crate) fn span(self) -> Span {
-        self.node.span
-    }
+    /// Whether another file, whose names this one may use, has errors. Then a name that is missing proves nothing.
+    pub(crate) rests_on_damage: bool,
 }
 
 /// Reporting.
 impl Reader {
     pub(crate) fn new(file: Arc<SourceFile>) -> Self {
-        Self { file, diagnostics: Diagnostics::default() }
+        Self { file, diagnostics: Diagnostics::default(), rests_on_damage: false }
     }
 
     pub(crate) fn site(&self, span: Span) -> Site {
@@ -121,7 +80,9 @@ impl Reader {
         };
         let hint = match &node.kind {
             NodeKind::Scalar { text, .. } if text.contains(':') => "put a space after the `:`".into(),
-            NodeKind::Map(_) => format!("write {wanted} here; if it holds `: `, put it in quotes"),
+            NodeKind::Map(_) => {
+                format!("write {wanted} here; YAML reads `: ` as a key, so remove it or use quotes")
+            }
             _ => format!("write {wanted} here"),
         };
         self.error(code, node.span, format!("expected {wanted}, found {found}")).hint(hint);
@@ -137,53 +98,6 @@ impl Reader {
     }
 }
 
-/// Structure.
-impl Reader {
-    /// The entries of a map whose keys the user chooses. Nothing is an empty map.
-    pub(crate) fn entries<'n>(&mut self, node: impl Into<Option<&'n Node>>) -> &'n [(Node, Node)] {
-        match node.into() {
-            Some(node) if node.is_map() || node.is_empty() => node.peek_entries(),
-            Some(node) => self.expected("a map, as in `name: value`", node).unwrap_or_default(),
-            None => &[],
-        }
-    }
-
-    /// Checks a map against its form, and reports each key that does not belong.
-    pub(crate) fn keys<'n>(&mut self, node: &'n Node, form: &'static Form) -> Keys<'n> {
-        let names = || form.keys.iter().map(|key| key.name);
-        if !node.is_map() && !node.is_empty() {
-            self.expected::<()>(&format!("{}, as a map of keys", form.name), node);
-        }
-        for (key, _) in node.peek_entries() {
-            let text = key.scalar().unwrap_or_default();
-            if names().any(|name| name == text) {
-                continue;
-            }
-            if text.starts_with(SMART_QUOTES) {
-                self.smart_quote(self.file.char_at(key.span.start));
-                continue;
-            }
-            let error = self.error(Code::UnknownKey, key.span, format!("{} has no key `{text}`", form.name));
-            if text.contains(':') {
-                error.hint("put a space after the `:`");
-            }
-            error
-                .suggest(text, names())
-                .hint(format!("its keys are {}", names().collect::<Vec<_>>().join(", ")));
-        }
-        Keys { form, node }
-    }
-
-    pub(crate) fn required<'n>(&mut self, keys: Keys<'n>, key: &str) -> Option<&'n Node> {
-        let value = keys.get(key);
-        if value.is_none() && (keys.node.is_map() || keys.node.is_empty()) {
-            self.error(Code::Missing, keys.span(), format!("{} needs `{key}`", keys.form.name))
-                .hint(format!("add `{key}: …`"));
-        }
-        value
-    }
-}
-
 /// Values.
 impl Reader {
     pub(crate) fn text<'n>(&mut self, node: &'n Node) -> Option<&'n str> {
@@ -191,6 +105,9 @@ impl Reader {
     }
 
     pub(crate) fn name(&mut self, node: &Node) -> Option<Name> {
+        if self.diagnostics.is_full() {
+            return None;
+        }
         let text = node.scalar().or_else(|| self.expected("a name", node))?;
         if text.trim().is_empty() {
             self.error(Code::Missing, node.span, "this name is empty").hint("write a name here");
@@ -201,13 +118,15 @@ impl Reader {
                 Code::OverLimit,
                 node.span,
                 format!("this name is longer than {MAX_NAME_BYTES} bytes"),
-            );
+            )
+            .hint("shorten it");
         } else if text.contains(char::is_control) {
             self.error(
                 Code::BadValue,
                 node.span,
                 "this name holds a line break or another control character",
-            );
+            )
+            .hint("write it on one line, in letters that can be seen");
         } else {
             return Some(text.into());
         }
@@ -218,7 +137,7 @@ impl Reader {
     pub(crate) fn tag(&mut self, node: &Node) -> Option<Option<Name>> {
         match &node.kind {
             NodeKind::Empty => Some(None),
-            NodeKind::Scalar { text, quoted } if text.is_empty() || !quoted && text == "none" => Some(None),
+            NodeKind::Scalar { text, .. } if text.is_empty() || text == "none" => Some(None),
             _ => self.name(node).map(Some),
         }
     }
@@ -301,13 +220,23 @@ impl Reader {
         })
     }
 
-    /// Where part of a scalar's text is in the file. With escapes or folded lines, that is all of the scalar.
-    pub(crate) fn span_within(&self, node: &Node, part: std::ops::Range<usize>) -> Span {
+    /// Where part of a scalar's text is in the file. If escapes hide it, that is all of the scalar.
+    pub(crate) fn span_within(&self, node: &Node, part: Range<usize>) -> Span {
         let (written, text) = (self.file.slice(node.span), node.scalar().unwrap_or_default());
-        let verbatim =
-            [0, 1].into_iter().find(|&quote| written.get(quote..).is_some_and(|rest| rest.starts_with(text)));
-        verbatim.map_or(node.span, |quote| {
-            Span::new(node.span.start + quote + part.start, node.span.start + quote + part.end)
-        })
+        let found = if written == text { Some(part) } else { align(text, written, part) };
+        found.map_or(node.span, |part| Span::new(node.span.start + part.start, node.span.start + part.end))
     }
+}
+
+/// Finds a part of `text` in `written`, which has quotes, backslashes and line breaks besides.
+fn align(text: &str, written: &str, part: Range<usize>) -> Option<Range<usize>> {
+    let mut letters = written.char_indices().skip(usize::from(written.starts_with(['"', '\'', '>', '|'])));
+    let mut found: Option<Range<usize>> = None;
+    for (offset, letter) in text.get(..part.end)?.char_indices().filter(|(_, c)| !c.is_whitespace()) {
+        let (at, _) = letters.find(|&(_, c)| c == letter)?;
+        if offset >= part.start {
+            found = Some(found.map_or(at, |found| found.start)..at + letter.len_utf8());
+        }
+    }
+    found
 }

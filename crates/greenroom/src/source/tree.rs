@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::{Code, Reader, Span, has_decimal_comma, syntax_errors};
+use super::{Code, Reader, Span, syntax_errors};
 
 /// Everything that reads the tree recurses, so its depth is bounded here.
 const MAX_DEPTH: usize = 128;
@@ -80,9 +80,7 @@ impl Reader {
     /// Parses the file. `None` if its syntax is too damaged to go on.
     pub(crate) fn parse(&mut self) -> Option<Node> {
         let file = self.file.clone();
-        if let Some(at) = file.text.find('\0') {
-            self.error(Code::Syntax, file.char_at(at), "the file holds a zero byte")
-                .hint("save it as UTF-8 text");
+        if syntax_errors::report_stray_character(self) {
             return None;
         }
         let mut open: Vec<Open> = Vec::new();
@@ -126,7 +124,8 @@ impl Reader {
                             Code::OverLimit,
                             span,
                             format!("this is nested more than {MAX_DEPTH} deep"),
-                        );
+                        )
+                        .hint("move the inner states to a chart of their own");
                         return None;
                     }
                     if anchor != 0 || tag.is_some() {
@@ -164,7 +163,7 @@ impl Reader {
         let kind = match open {
             Open { broken: true, .. } => NodeKind::Broken,
             Open { is_map: true, children, .. } => NodeKind::Map(self.pair_up(children)),
-            Open { children, .. } => NodeKind::List(children),
+            Open { children, .. } => NodeKind::List(self.mend_items(children)),
         };
         Node { span: Span::new(open.start, end), kind }
     }
@@ -183,10 +182,13 @@ impl Reader {
             if value.is_empty() {
                 value.span = key.span;
             }
-            if let Some((_, previous)) = entries.last_mut()
-                && self.is_split_by_comma(previous, &key, &value)
-            {
-                previous.kind = NodeKind::Broken;
+            let is_stray = value.is_empty();
+            if is_stray && entries.last_mut().is_some_and(|(_, previous)| self.absorb(previous, &key)) {
+                continue;
+            }
+            if is_stray && self.is_decimal_comma(key.span.end) {
+                let next = children.as_slice().first().map_or(key.span, |next| next.span);
+                self.decimal_comma(Span::new(key.span.start, next.end));
             } else if let Some(&first) = seen.get(text) {
                 let first = self.site(first);
                 self.error(Code::Duplicate, key.span, format!("`{text}` is given twice"))
@@ -198,26 +200,5 @@ impl Reader {
             }
         }
         entries
-    }
-
-    /// Inside `{ }` a comma ends a value, so `0,5s` and `max(a, b)` turn into a value and a stray key.
-    fn is_split_by_comma(&mut self, previous: &Node, key: &Node, value: &Node) -> bool {
-        let NodeKind::Scalar { text, quoted: false } = &previous.kind else {
-            return matches!(previous.kind, NodeKind::Broken) && value.is_empty();
-        };
-        let whole = Span::new(previous.span.start, key.span.end);
-        let between = self.file.slice(Span::new(previous.span.end, key.span.start));
-        if !value.is_empty() || between.trim() != "," {
-            false
-        } else if text.matches('(').count() > text.matches(')').count() {
-            self.error(Code::Syntax, whole, "inside `{ }`, a comma ends the value")
-                .hint("put the expression in quotes");
-            true
-        } else if between == "," && has_decimal_comma(self.file.slice(whole)) {
-            self.decimal_comma(whole);
-            true
-        } else {
-            false
-        }
     }
 }

@@ -1,0 +1,116 @@
+//! A list of errors and warnings.
+
+use std::fmt;
+
+use super::{Code, Diagnostic, Severity, Site};
+
+/// A file is read no further than this many errors. A list with this many entries gets no more suggestions,
+/// each of which is a search.
+pub(crate) const MOST_ERRORS: usize = 1000;
+
+/// Everything that was found wrong, in order of file and line.
+///
+/// `Debug` prints the same readable text as `Display`, so `?` in `main` and `unwrap` in a test show it.
+#[derive(Clone, Default)]
+pub struct Diagnostics {
+    list: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Diagnostics {
+    /// Whether any of them is an error.
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// The diagnostics as a terminal shows them.
+    pub fn render(&self, colour: bool) -> String {
+        self.iter().map(|diagnostic| diagnostic.render(colour)).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// Whether there are so many errors that looking for more is a waste.
+    pub(crate) fn is_full(&self) -> bool {
+        self.errors >= MOST_ERRORS
+    }
+
+    pub(crate) fn add(&mut self, mut diagnostic: Diagnostic) -> &mut Diagnostic {
+        if self.list.len() >= MOST_ERRORS {
+            diagnostic.forgo_suggestions();
+        }
+        self.errors += usize::from(diagnostic.severity() == Severity::Error);
+        self.list.push_mut(diagnostic)
+    }
+
+    pub(crate) fn report(&mut self, code: Code, site: &Site, message: impl Into<String>) -> &mut Diagnostic {
+        self.add(Diagnostic::new(code, site.clone(), message))
+    }
+
+    pub(crate) fn append(&mut self, other: Self) {
+        self.errors += other.errors;
+        self.list.extend(other.list);
+    }
+
+    /// Drops what follows the last error that a file may have, and says so.
+    pub(crate) fn capped(self) -> Self {
+        let mut kept = Self::default();
+        for diagnostic in self.list {
+            kept.add(diagnostic);
+            if kept.is_full()
+                && let Some(last) = kept.list.last_mut()
+            {
+                last.note(format!(
+                    "that makes {MOST_ERRORS} errors, so the rest of this file is not checked"
+                ));
+                break;
+            }
+        }
+        kept
+    }
+
+    /// Puts them in reading order, each once.
+    pub(crate) fn sorted(mut self) -> Self {
+        self.list.sort_by(|a, b| a.reading_order().cmp(&b.reading_order()));
+        self.list.dedup_by(|a, b| a.reading_order() == b.reading_order());
+        self.errors = self.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error).count();
+        self
+    }
+}
+
+impl From<Diagnostic> for Diagnostics {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let mut diagnostics = Self::default();
+        diagnostics.add(diagnostic);
+        diagnostics
+    }
+}
+
+impl std::ops::Deref for Diagnostics {
+    type Target = [Diagnostic];
+
+    fn deref(&self) -> &[Diagnostic] {
+        &self.list
+    }
+}
+
+impl<'a> IntoIterator for &'a Diagnostics {
+    type Item = &'a Diagnostic;
+    type IntoIter = std::slice::Iter<'a, Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.list.iter()
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Diagnostics {}
