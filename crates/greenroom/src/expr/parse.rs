@@ -6,7 +6,7 @@ use super::term::{Comparison, Expr, Function, Operator, Term};
 use super::typing::{MAX_DEPTH, Typed, too_deep};
 use super::{Cursor, Mistake};
 use crate::base::{Location, Type, Value, Words};
-use crate::source::{Code, is_name_char, parse_duration, parse_number};
+use crate::source::{Code, SMART_QUOTES, is_name_char, parse_duration, parse_number};
 
 /// A name in an expression: `hp`, `event.damage`, or with an argument, `door.in(open)`.
 pub(crate) struct Lookup<'a> {
@@ -249,7 +249,8 @@ impl Parser<'_, '_> {
 
     fn named(&mut self, path: &[&str], start: usize) -> Parsed {
         let argument = if self.cursor.eat("(") {
-            let word = self.cursor.quoted()?.unwrap_or_else(|| self.cursor.take_while(|c| c != ')'));
+            let is_plain = |c| c != ')' && !SMART_QUOTES.contains(&c);
+            let word = self.cursor.quoted()?.unwrap_or_else(|| self.cursor.take_while(is_plain));
             self.close(")")?;
             Some(word.text.trim())
         } else {
