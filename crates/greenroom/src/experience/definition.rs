@@ -27,6 +27,8 @@ impl Experience {
 #[derive(Clone, Debug)]
 pub(super) struct Definition {
     pub(super) tag: Name,
+    /// A hash of what its file says, by which machines compare their content.
+    pub(super) content_id: u64,
     pub(super) site: Site,
     pub(super) about: About,
     /// Why its file or its source says that it cannot be used.
@@ -46,6 +48,7 @@ impl Definition {
     pub(super) fn blank(tag: Name, site: Site) -> Self {
         Self {
             tag,
+            content_id: 0,
             site,
             about: About::default(),
             unfit: None,

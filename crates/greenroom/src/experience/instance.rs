@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::follower::{Follower, has_server};
+use super::leader::Leader;
 use super::placement::build_tree;
 use super::run::{Run, Shared, Undo};
 use super::waiters::Waiters;
@@ -85,6 +87,8 @@ pub(crate) struct Experiences {
     pub(super) shared: Shared,
     pub(super) waiters: Waiters,
     pub(super) last_failure: Option<String>,
+    pub(crate) leader: Leader,
+    pub(crate) follower: Follower,
 }
 
 impl Experiences {
@@ -102,13 +106,20 @@ impl Experiences {
             shared: Shared::default(),
             waiters: Waiters::default(),
             last_failure: None,
+            leader: Leader::default(),
+            follower: Follower::default(),
         }
     }
 
-    /// Whether a tick has nothing to do.
+    /// Whether play has begun, and nothing is under way.
     #[inline]
     pub(crate) fn is_idle(&self) -> bool {
         matches!(self.phase, Phase::None | Phase::Failed | Phase::Ready)
+    }
+
+    /// Whether an activation or a clear is under way.
+    pub(super) fn is_busy(&self) -> bool {
+        !self.is_idle() && !matches!(self.phase, Phase::BeforePlay)
     }
 
     pub(super) fn state(&self) -> ExperienceState {
@@ -148,6 +159,7 @@ impl Experiences {
 
     pub(crate) fn invalidate_tree(&mut self) {
         self.tree = None;
+        self.follower.reconsider();
     }
 
     pub(crate) fn set_source(&mut self, source: Arc<dyn ContentSource>) {
@@ -160,6 +172,9 @@ impl Experiences {
     }
 
     pub(crate) fn startup_choice(&mut self, world: &mut World) -> Option<StartupChoice> {
+        if has_server(world) {
+            return None;
+        }
         let tree = self.tree(world).clone();
         self.overrides.chooser.as_deref().unwrap_or(&Startup::choose)(&self.startup, &tree)
     }
@@ -189,5 +204,6 @@ impl Experiences {
 
     pub(crate) fn cancel_ticket(&mut self, ticket: Ticket) {
         self.waiters.remove(ticket);
+        self.leader.remove_barrier(ticket);
     }
 }

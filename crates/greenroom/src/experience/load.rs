@@ -75,6 +75,7 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Experience {
     Experience(Arc::new(Definition {
         stages: stages.collect(),
         tag: name,
+        content_id: root.fingerprint(),
         site: reader.site(root.peek_entries().first().map_or(root.span, |(key, _)| key.span)),
         about: read_about(reader, keys),
         unfit: keys.read("incompatible", reader, read_incompatibility),

@@ -26,6 +26,8 @@ pub(super) struct Run {
     pub(super) values: Fields,
     /// The startup source that chose it, for a failure to name.
     pub(super) chosen_by: Option<Name>,
+    /// In multiplayer, the number of the server's decision that began it.
+    pub(super) activation: u64,
     /// The definitions as they were at the request, so that rebuilding the tree changes nothing here.
     pub(super) members: Vec<Experience>,
     pub(super) chain: Vec<Name>,
@@ -53,7 +55,17 @@ impl Run {
             }
         }
         let chain = members.iter().map(Experience::tag).collect();
-        Self { tag, values: Fields::new(), chosen_by: None, members, chain, steps, total, begun: Vec::new() }
+        Self {
+            tag,
+            values: Fields::new(),
+            chosen_by: None,
+            activation: 0,
+            members,
+            chain,
+            steps,
+            total,
+            begun: Vec::new(),
+        }
     }
 
     fn stage_at(&self, step: usize) -> Option<(StageProgress, &Stage)> {

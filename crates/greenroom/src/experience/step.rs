@@ -1,6 +1,7 @@
 //! Takes a request through its stages.
 
 use super::chain::chain_for;
+use super::follower::{has_server, refuse_request};
 use super::instance::{Experiences, Failure, Goal, Phase, Wait};
 use super::run::Run;
 use super::{Experience, ExperienceTree, StartupChoice};
@@ -17,11 +18,13 @@ impl Experiences {
         }
         while self.advance_loading(world) {}
         self.advance_undoing(world);
+        self.apply_held(world);
+        self.lift_barriers(world);
     }
 
     fn begin_play(&mut self, world: &mut World) {
         self.phase = Phase::None;
-        if self.tree(world).is_unused() {
+        if has_server(world) || self.tree(world).is_unused() {
             return;
         }
         if let Some(StartupChoice { experience, source }) = self.startup_choice(world) {
@@ -36,7 +39,11 @@ impl Experiences {
 
     /// Tells whether the request was accepted.
     pub(crate) fn request(&mut self, world: &mut World, name: Name, values: Fields) -> bool {
-        if self.is_idle() || matches!(self.phase, Phase::BeforePlay) {
+        if has_server(world) {
+            refuse_request(world, Some(name));
+            return false;
+        }
+        if !self.is_busy() {
             return self.resolve(world, name, values, None);
         }
         let reason = format!("busy: the experience is still {}", self.state());
@@ -53,8 +60,8 @@ impl Experiences {
                 trace_missing_options(world, &tree, &members);
                 let mut run = Run::plan(world, tree.entries[index].tag, members);
                 (run.values, run.chosen_by) = (values, chosen_by);
-                self.incoming = Some(run);
-                self.enter(world, Phase::Resolving);
+                self.leader.choose(world, &mut run);
+                self.accept(world, run);
                 true
             }
             Err(reason) => {
@@ -66,9 +73,15 @@ impl Experiences {
         }
     }
 
+    pub(super) fn accept(&mut self, world: &mut World, run: Run) {
+        self.incoming = Some(run);
+        self.enter(world, Phase::Resolving);
+    }
+
     /// Leaves a running experience as it was, and says why the one asked for will not come.
     pub(super) fn fail(&mut self, world: &mut World, failure: Failure) {
         self.enter(world, if self.running.is_some() { Phase::Ready } else { Phase::Failed });
+        self.follower.conclude(Some(&failure.reason));
         self.report_failure(world, failure);
     }
 
@@ -116,12 +129,14 @@ impl Experiences {
         world.trace(None, |_| {
             Trace::new(progress.experience, run.tag, Verdict::Refused, &reason).at(stage.location)
         });
+        self.leader.fall_back(world, self.running.as_ref());
         self.begin_undoing(world, Goal::Recover(Failure::new(run.tag, reason, run.chosen_by)));
     }
 
     pub(super) fn become_ready(&mut self, world: &mut World) {
         self.running = self.incoming.take();
         self.enter(world, Phase::Ready);
+        self.follower.conclude(None);
         if let Some(run) = &self.running {
             self.waiters.announce_ready(world, run.tag);
         }

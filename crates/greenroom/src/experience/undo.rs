@@ -1,12 +1,18 @@
 //! Undoes stages: after a switch, after a failure, and to clear.
 
+use super::follower::{has_server, refuse_request};
 use super::instance::{Experiences, Goal, Phase, Wait};
 use super::run::{Run, Undo};
 use super::step::outcome;
 use crate::base::World;
 
 impl Experiences {
-    pub(crate) fn clear(&mut self, world: &mut World) {
+    pub(crate) fn request_clear(&mut self, world: &mut World) {
+        if has_server(world) { refuse_request(world, None) } else { self.clear(world) }
+    }
+
+    pub(super) fn clear(&mut self, world: &mut World) {
+        self.leader.clear(world);
         match &mut self.phase {
             Phase::BeforePlay | Phase::None => return,
             Phase::Failed => return self.enter(world, Phase::None),
@@ -33,6 +39,7 @@ impl Experiences {
             self.advance_undoing(world);
         }
         self.phase = Phase::None;
+        self.lift_barriers(world);
     }
 
     pub(super) fn begin_undoing(&mut self, world: &mut World, goal: Goal) {

@@ -3,24 +3,26 @@
 use std::sync::Arc;
 
 use super::Runtime;
-use crate::base::{Fields, Name, Role, Ticket, Tier, Time};
-use crate::experience::{ContentSource, ExperienceTree, ExperienceView, Startup, StartupChoice};
+use crate::base::{ClientId, Fields, Name, Offence, Role, Ticket, Tier, Time};
+use crate::experience::{
+    ContentSource, Decision, ExperienceTree, ExperienceView, Readiness, Startup, StartupChoice,
+};
 
 /// Switching experiences.
 impl Runtime {
     /// Asks for the experience with this tag or guid, and tells whether the request was accepted.
     /// Its stages begin on the next tick. Asking for the running experience restarts it.
     ///
-    /// While another is resolving, loading or deactivating, the request is refused with a warning. One that
-    /// cannot be activated is reported by [`ExperienceFailed`](crate::EffectKind::ExperienceFailed).
+    /// On a client, or while another is resolving, loading or deactivating, it is refused with a warning. One
+    /// that cannot be activated is reported by [`ExperienceFailed`](crate::EffectKind::ExperienceFailed).
     pub fn set_experience(&mut self, tag: impl Into<Name>) -> bool {
         self.experiences.request(&mut self.world, tag.into(), Fields::new())
     }
 
     /// Undoes every stage in reverse, those of an incoming experience first, and returns to none.
-    /// That is done at once, unless a stage has an `undo` task to wait for.
+    /// That is done at once, unless a stage has an `undo` task to wait for. A client refuses, with a warning.
     pub fn clear_experience(&mut self) {
-        self.experiences.clear(&mut self.world);
+        self.experiences.request_clear(&mut self.world);
     }
 
     /// The experience's state, chain, progress and data.
@@ -68,6 +70,7 @@ impl Runtime {
     }
 
     /// Makes the next query or request build the tree again. A running or loading experience is untouched.
+    /// A client that refused the server's experience tries it again on the next tick.
     pub fn invalidate_experience_tree(&mut self) {
         self.experiences.invalidate_tree();
     }
@@ -99,7 +102,7 @@ impl Runtime {
 impl Runtime {
     #[inline]
     pub(super) fn tick_experiences(&mut self) {
-        if !self.experiences.is_idle() {
+        if !self.experiences.is_idle() || self.world.is_networked() {
             self.experiences.step(&mut self.world);
         }
     }
@@ -114,5 +117,68 @@ impl Runtime {
 
     pub(super) fn stop_experiences(&mut self) {
         self.experiences.stop(&mut self.world);
+    }
+}
+
+/// A server's experience, and its clients'.
+impl Runtime {
+    /// The newest decision, unless it has been taken before.
+    pub(crate) fn take_decision(&mut self) -> Option<Decision> {
+        self.experiences.leader.take()
+    }
+
+    /// What to tell a client that joins or catches up.
+    pub(crate) fn present_decision(&self) -> Option<Decision> {
+        self.experiences.leader.present()
+    }
+
+    pub(crate) fn client_joined(&mut self, client: ClientId) {
+        self.experiences.leader.add_client(client);
+    }
+
+    pub(crate) fn client_left(&mut self, client: ClientId) {
+        self.experiences.leader.remove_client(client);
+        self.experiences.lift_barriers(&mut self.world);
+    }
+
+    pub(crate) fn take_readiness(&mut self, client: ClientId, readiness: Readiness) -> Result<(), Offence> {
+        self.experiences.leader.hear(&mut self.world, client, readiness)?;
+        self.experiences.lift_barriers(&mut self.world);
+        Ok(())
+    }
+
+    /// Whether no experience is set, or both the server and the client have the present one ready.
+    pub(crate) fn is_client_ready(&self, client: ClientId) -> bool {
+        self.experiences.is_client_ready(client)
+    }
+
+    pub(crate) fn wait_for_clients(&mut self, timeout: Time) -> Ticket {
+        self.experiences.wait_for_clients(&mut self.world, timeout)
+    }
+}
+
+/// A client's experience, which is its server's.
+impl Runtime {
+    pub(crate) fn follow_decision(&mut self, decision: Decision) {
+        self.experiences.follow(&mut self.world, decision);
+    }
+
+    /// What the server has not been told yet.
+    pub(crate) fn next_readiness(&mut self) -> Option<Readiness> {
+        self.experiences.follower.next_answer()
+    }
+
+    /// Makes [`next_readiness`](Self::next_readiness) give its last report again, in case that was lost.
+    pub(crate) fn repeat_readiness(&mut self) {
+        self.experiences.follower.repeat_answer();
+    }
+
+    pub(crate) fn set_follows_server_chain(&mut self, follows: bool) {
+        self.experiences.follower.set_follows_server_chain(follows);
+    }
+
+    /// Call this before following the first decision of another server.
+    pub(crate) fn server_changed(&mut self) {
+        self.experiences.forget_server();
     }
 }

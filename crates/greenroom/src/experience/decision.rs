@@ -1,0 +1,73 @@
+//! What a server and its clients tell each other about experiences.
+
+use super::chain::chain_for;
+use super::run::Run;
+use super::{Experience, ExperienceTree};
+use crate::base::{Fields, Name, wire};
+
+/// In characters. It keeps an honest client's report small, and a server's copy of any report.
+const LONGEST_REASON: usize = 400;
+
+wire! {
+    /// What the server's experience is from now on.
+    pub(crate) struct Decision {
+        /// Counted from 1.
+        pub(super) number: u64,
+        /// The number of the decision that began this activation. It is an earlier one after a failed switch.
+        pub(super) activation: u64,
+        /// `None` clears.
+        pub(super) choice: Option<Choice>,
+    }
+}
+
+wire! {
+    pub(super) struct Choice {
+        pub(super) tag: Name,
+        pub(super) values: Fields,
+        /// Each member's tag and content id.
+        chain: Vec<(Name, u64)>,
+    }
+}
+
+wire! {
+    /// A client's answer to a decision.
+    pub(crate) struct Readiness {
+        pub(super) decision: u64,
+        /// `None` if it is ready.
+        pub(super) refusal: Option<String>,
+    }
+}
+
+impl Choice {
+    pub(super) fn of(run: &Run) -> Self {
+        let chain = run.members.iter().map(|Experience(member)| (member.tag, member.content_id));
+        Self { tag: run.tag, values: run.values.clone(), chain: chain.collect() }
+    }
+
+    /// The same chain out of a client's own content, or why there is none.
+    pub(super) fn members(&self, tree: &ExperienceTree, may_omit: bool) -> Result<Vec<Experience>, String> {
+        let own = chain_for(tree, tree.find_available(self.tag)?);
+        let (own_tags, tags) = (own.iter().map(Experience::tag), self.chain.iter().map(|&(tag, _)| tag));
+        let installed = |tag| tree.entries[tree.find_available(tag).ok()?].content.clone();
+        let members: Option<Vec<_>> = tags.clone().map(installed).collect();
+        let Some(members) = members.filter(|_| may_omit || own_tags.clone().eq(tags.clone())) else {
+            let (theirs, ours) = (listed(tags), listed(own_tags));
+            return Err(format!("the server's chain is {theirs}, but the client's is {ours}"));
+        };
+
+        let differs = |(own, &(tag, id)): (&Experience, _)| (own.0.content_id != id).then_some(tag);
+        match listed(members.iter().zip(&self.chain).filter_map(differs)) {
+            changed if changed.is_empty() => Ok(members),
+            changed => Err(format!("the content of {changed} differs from the server's")),
+        }
+    }
+}
+
+fn listed(tags: impl Iterator<Item = Name>) -> String {
+    tags.map(|tag| format!("`{tag}`")).collect::<Vec<_>>().join(", ")
+}
+
+/// A reason as one short line, fit to send or to log.
+pub(super) fn abridged(reason: &str) -> String {
+    reason.chars().take(LONGEST_REASON).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}
