@@ -7,7 +7,19 @@ use crate::base::Time;
 #[derive(Clone, Debug)]
 pub(crate) struct Animator {
     pub(crate) definition: u32,
+    pub(super) mode: Mode,
     pub(super) layers: Box<[Layer]>,
+}
+
+/// Who picks the transitions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// It does, and it runs its states' actions.
+    Decides,
+    /// A client's copy that takes the server's.
+    Follows,
+    /// A client's copy that picks its own, because charts on that client drive it.
+    Leads,
 }
 
 #[derive(Clone, Debug)]
@@ -20,6 +32,8 @@ pub(super) struct Layer {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Playing {
     pub(super) state: u32,
+    /// Counts the layer's runs, so that a client can tell a restart from a run that it knows.
+    pub(super) serial: u16,
     pub(super) entered_at: Time,
     /// What the state's clock showed then.
     pub(super) offset: Time,
@@ -38,7 +52,7 @@ pub(super) struct Blend {
 
 impl Playing {
     pub(super) fn from_start(state: u32, now: Time) -> Self {
-        Self { state, entered_at: now, offset: Time::ZERO }
+        Self { state, serial: 0, entered_at: now, offset: Time::ZERO }
     }
 
     /// The state's own clock, which neither loops nor stops.
@@ -89,6 +103,11 @@ impl Layer {
     /// The state that is playing, or that is about to be the only one.
     pub(super) fn latest(&self) -> Playing {
         self.blend.as_ref().map_or(self.current, |blend| blend.next)
+    }
+
+    /// The run that would come after the latest.
+    pub(super) fn successor(&self, state: u32, now: Time, offset: Time) -> Playing {
+        Playing { state, serial: self.latest().serial.wrapping_add(1), entered_at: now, offset }
     }
 
     /// The clips that make up the layer's pose, each with whether it is frozen.

@@ -5,7 +5,9 @@ mod definition;
 mod instance;
 mod lints;
 mod load;
+mod mirror;
 mod mix;
+mod snapshot;
 mod step;
 mod view;
 
@@ -14,4 +16,5 @@ pub(crate) use instance::Animator;
 #[cfg(feature = "schema")]
 pub(crate) use load::FORM;
 pub(crate) use load::load;
+pub(crate) use snapshot::LayerSnapshot;
 pub use view::{AnimatorView, LayerView, PlayingClip};

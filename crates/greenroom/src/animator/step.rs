@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::candidates::{Bar, Candidate, candidates};
 use super::definition::{AnimatorDef, BlendLength, LayerDef, Transition, TransitionId};
-use super::instance::{Animator, Blend, Layer, Playing};
-use crate::base::{ActorId, EffectKind, Error, Name, System, Time, Trace, Verdict, World};
-use crate::expr::Frame;
+use super::instance::{Animator, Blend, Layer, Mode, Playing};
+use crate::base::{ActorId, EffectKind, Error, Name, News, System, Time, Trace, Verdict, World};
+use crate::expr::{Actions, Frame};
 
 impl Animator {
     /// An animator with each layer in its initial state.
@@ -15,7 +15,8 @@ impl Animator {
         let layers = def.layers.items().iter();
         let layers =
             layers.map(|layer| Layer { current: Playing::from_start(layer.initial, now), blend: None });
-        let mut animator = Self { definition, layers: layers.collect() };
+        let mode = if world.standing(actor).is_copy() { Mode::Follows } else { Mode::Decides };
+        let mut animator = Self { definition, mode, layers: layers.collect() };
         animator.each_layer(def, world, actor, |mut player| player.enter(player.layer.current));
         animator
     }
@@ -28,6 +29,9 @@ impl Animator {
     pub(crate) fn step(&mut self, def: &AnimatorDef, world: &mut World, actor: ActorId) {
         if world.is_paused(actor) {
             return;
+        }
+        if self.is_following() {
+            return self.keep_up(def, world, actor);
         }
         // Triggers are cleared last, so that every layer sees them.
         let mut consumed = SmallVec::<[Name; 16]>::new();
@@ -50,10 +54,8 @@ impl Animator {
         (layer, state): (Name, Name),
         fade: Option<Time>,
     ) -> Result<(), Error> {
-        let (index, now) = (def.layers.find(layer)?, world.now(actor));
-        let (layer_def, layer) = (&def.layers[index], &mut self.layers[index as usize]);
-        let next = Playing::from_start(layer_def.states.find(state)?, now);
-        let mut player = Player { animator: def, def: layer_def, layer, world, actor, now };
+        let mut player = self.player(def, world, actor, def.layers.find(layer)? as usize);
+        let next = player.layer.successor(player.def.states.find(state)?, player.now, Time::ZERO);
         match fade {
             Some(length) => player.begin_blend(next, length, None),
             None => player.cut_to(next),
@@ -61,27 +63,40 @@ impl Animator {
         Ok(())
     }
 
-    fn each_layer(
+    pub(super) fn player<'a>(
+        &'a mut self,
+        animator: &'a AnimatorDef,
+        world: &'a mut World,
+        actor: ActorId,
+        index: usize,
+    ) -> Player<'a> {
+        let (def, layer) = (&animator.layers.items()[index], &mut self.layers[index]);
+        Player { animator, def, layer, index, mode: self.mode, now: world.now(actor), world, actor }
+    }
+
+    pub(super) fn each_layer(
         &mut self,
         def: &AnimatorDef,
         world: &mut World,
         actor: ActorId,
         mut act: impl FnMut(Player<'_>),
     ) {
-        let now = world.now(actor);
-        for (layer_def, layer) in def.layers.items().iter().zip(&mut self.layers) {
-            act(Player { animator: def, def: layer_def, layer, world, actor, now });
+        let (mode, now) = (self.mode, world.now(actor));
+        for (index, (layer_def, layer)) in def.layers.items().iter().zip(&mut self.layers).enumerate() {
+            act(Player { animator: def, def: layer_def, layer, index, mode, world, actor, now });
         }
     }
 }
 
 /// One layer at work.
-struct Player<'a> {
+pub(super) struct Player<'a> {
     animator: &'a AnimatorDef,
     def: &'a LayerDef,
-    layer: &'a mut Layer,
-    world: &'a mut World,
-    actor: ActorId,
+    pub(super) layer: &'a mut Layer,
+    index: usize,
+    mode: Mode,
+    pub(super) world: &'a mut World,
+    pub(super) actor: ActorId,
     now: Time,
 }
 
@@ -89,10 +104,7 @@ struct Player<'a> {
 impl<'a> Player<'a> {
     /// Completes a transition that is due, then starts at most one, and gives that.
     fn step(&mut self) -> Option<&'a Transition> {
-        if let Some(blend) = self.layer.blend.take_if(|blend| self.now >= blend.ends_at()) {
-            let finished = std::mem::replace(&mut self.layer.current, blend.next);
-            self.exit(finished);
-        }
+        self.complete_blend();
         let mut alarm = self.layer.blend.as_ref().map_or(Time::MAX, Blend::ends_at);
         for candidate in candidates(self.def, self.layer) {
             match self.when_ready(candidate) {
@@ -159,7 +171,7 @@ impl<'a> Player<'a> {
         let offset = self.def.states[transition.to].length.scaled(transition.offset);
         self.world.reach(&transition.location);
         self.trace(transition, Verdict::Taken, |_| String::new());
-        self.begin_blend(Playing { state: transition.to, entered_at: self.now, offset }, length, Some(id));
+        self.begin_blend(self.layer.successor(transition.to, self.now, offset), length, Some(id));
     }
 }
 
@@ -174,6 +186,12 @@ impl Player<'_> {
         if let Some(dropped) = dropped {
             self.exit(dropped);
         }
+        self.open_blend(next, length, dropped);
+        self.announce();
+    }
+
+    /// Reports the blend that the layer now holds, and enters its state.
+    pub(super) fn open_blend(&mut self, next: Playing, length: Time, dropped: Option<Playing>) {
         let name = |playing: Playing| self.def.states[playing.state].name;
         let started = EffectKind::BlendStarted {
             layer: self.def.name,
@@ -186,24 +204,33 @@ impl Player<'_> {
         self.enter(next);
     }
 
+    #[inline]
+    pub(super) fn complete_blend(&mut self) {
+        if let Some(blend) = self.layer.blend.take_if(|blend| self.now >= blend.ends_at()) {
+            let finished = std::mem::replace(&mut self.layer.current, blend.next);
+            self.exit(finished);
+        }
+    }
+
     fn cut_to(&mut self, next: Playing) {
         self.exit_all();
         self.layer.current = next;
         self.enter(next);
+        self.announce();
     }
 
-    fn enter(&mut self, playing: Playing) {
+    pub(super) fn enter(&mut self, playing: Playing) {
         let state = &self.def.states[playing.state];
         self.world.reach(&state.location);
         self.world.report(self.actor, EffectKind::MotionEntered { layer: self.def.name, state: state.name });
-        state.enter.run(self.world, &Frame::new(self.actor, playing.entered_at));
+        self.run(&state.enter, playing);
         // There are new candidates, and one may hold already.
         self.world.wake(self.actor, System::Animator);
     }
 
-    fn exit(&mut self, playing: Playing) {
+    pub(super) fn exit(&mut self, playing: Playing) {
         let state = &self.def.states[playing.state];
-        state.exit.run(self.world, &Frame::new(self.actor, playing.entered_at));
+        self.run(&state.exit, playing);
         self.world.report(self.actor, EffectKind::MotionExited { layer: self.def.name, state: state.name });
     }
 
@@ -211,6 +238,18 @@ impl Player<'_> {
         self.exit(self.layer.current);
         if let Some(blend) = self.layer.blend.take() {
             self.exit(blend.next);
+        }
+    }
+
+    fn run(&mut self, actions: &Actions, playing: Playing) {
+        if self.mode == Mode::Decides {
+            actions.run(self.world, &Frame::new(self.actor, playing.entered_at));
+        }
+    }
+
+    fn announce(&mut self) {
+        if self.mode == Mode::Decides {
+            self.world.announce(self.actor, News::Motion(self.index));
         }
     }
 }

@@ -4,6 +4,7 @@ mod definition;
 mod gates;
 mod instance;
 mod load;
+mod mirror;
 mod queue;
 mod requests;
 mod step;
@@ -18,4 +19,5 @@ pub(crate) use instance::{Brain, ChartRunner, Mind};
 #[cfg(feature = "schema")]
 pub(crate) use load::FORM;
 pub(crate) use load::load;
+pub(crate) use mirror::{BrainSnapshot, Mirror};
 pub use view::BrainView;

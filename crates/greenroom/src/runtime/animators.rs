@@ -1,7 +1,7 @@
 //! Animators in the runtime: their part in a tick, and the game's calls to them.
 
 use super::Runtime;
-use crate::animator::{Animator, AnimatorView};
+use crate::animator::{Animator, AnimatorView, LayerSnapshot};
 use crate::base::{ActorId, Error, Name, System, Time};
 
 /// Animators.
@@ -55,6 +55,9 @@ impl Runtime {
     fn go_to_motion(&mut self, actor: ActorId, to: (Name, Name), fade: Option<Time>) -> Result<(), Error> {
         self.world.check(actor)?;
         let animator = self.animators.get_mut(actor).ok_or(Error::Lacks("animator"))?;
+        if animator.is_following() {
+            return Err(Error::ServerOnly("choose this actor's motion"));
+        }
         animator.go_to(&self.library.animators[animator.definition], &mut self.world, actor, to, fade)?;
         self.apply_outbox();
         Ok(())
@@ -81,5 +84,35 @@ impl Runtime {
                 animator.step(&library.animators[animator.definition], world, actor);
             }
         });
+    }
+}
+
+/// Animators over the network.
+impl Runtime {
+    /// Zero for an actor with no animator.
+    pub(crate) fn layer_count(&self, actor: ActorId) -> usize {
+        self.animator(actor).map_or(0, |view| view.animator.layer_count())
+    }
+
+    pub(crate) fn layer_snapshot(&self, actor: ActorId, layer: usize) -> Option<LayerSnapshot> {
+        self.animator(actor).ok().and_then(|view| view.animator.snapshot(layer, view.now))
+    }
+
+    pub(crate) fn apply_layer_snapshot(&mut self, actor: ActorId, layer: usize, snapshot: LayerSnapshot) {
+        let Self { library, world, animators, .. } = self;
+        if world.is_alive(actor)
+            && let Some(animator) = animators.get_mut(actor)
+        {
+            animator.follow(&library.animators[animator.definition], world, actor, layer, &snapshot);
+        }
+    }
+
+    /// A copy that leads picks its own transitions, and takes the server's only in a sync.
+    pub(crate) fn set_animator_leads(&mut self, actor: ActorId, leads: bool) {
+        if self.world.is_alive(actor)
+            && let Some(animator) = self.animators.get_mut(actor)
+        {
+            animator.set_leads(&mut self.world, actor, leads);
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! Brains in the runtime: their part in a tick, and the game's calls to them.
 
 use super::Runtime;
-use crate::base::{ActorId, Answer, Catalog, Error, Location, Name, PerActor, Request, System, World, known};
-use crate::brain::{Asker, Brain, BrainView, ChartRunner, Mind, State};
+use crate::base::{
+    ActorId, Answer, Catalog, EffectKind, Error, Location, Name, PerActor, Request, System, World, known,
+};
+use crate::brain::{Asker, Brain, BrainSnapshot, BrainView, ChartRunner, Mind, Mirror, State};
 use crate::chart::{Chart, Machines};
 
 /// Runs a state's chart as one of the actor's machines.
@@ -52,6 +54,7 @@ impl Runtime {
     /// What [`request`](Self::request) would answer. Nothing changes, and nothing is reported.
     pub fn can_enter(&self, actor: ActorId, request: impl Into<Request>) -> Result<Answer, Error> {
         let (request, BrainView { def, brain, .. }) = (request.into(), self.brain(actor)?);
+        check_authority(&self.world, actor)?;
         Ok(brain.foresee(def, &self.world, actor, destination(&request)?, &request))
     }
 
@@ -104,15 +107,17 @@ impl Runtime {
         let Self { library, world, brains, machines, .. } = self;
         world.check(actor)?;
         let brain = brains.get_mut(actor).ok_or(Error::Lacks("brain"))?;
+        check_authority(world, actor)?;
         let charts = StateCharts { charts: &library.charts, machines };
         Ok(Mind { def: &library.brains[brain.definition], brain, world, charts, actor })
     }
 
+    /// A client's copy is never started, so it never steps.
     pub(super) fn attach_brain(&mut self, actor: ActorId, index: u32) {
         let Self { library, world, brains, .. } = self;
-        world.enlist(actor, System::Brain);
         brains.get_or_insert_with(actor, || Brain::new(index, &library.brains[index], world, actor));
         if let Ok(mut mind) = self.mind(actor) {
+            mind.world.enlist(actor, System::Brain);
             mind.start();
         }
     }
@@ -141,6 +146,37 @@ impl Runtime {
             self.world.warn(to, location, format!("`request {}` does nothing, as {error}", request.state));
         }
     }
+}
+
+/// Brains over the network.
+impl Runtime {
+    pub(crate) fn brain_snapshot(&self, actor: ActorId) -> Option<BrainSnapshot> {
+        self.brain(actor).ok().map(|view| view.brain.snapshot(view.now))
+    }
+
+    pub(crate) fn apply_brain_snapshot(&mut self, actor: ActorId, snapshot: BrainSnapshot) {
+        if let Some(mut mirror) = self.brain_mirror(actor) {
+            mirror.restore(snapshot);
+        }
+    }
+
+    /// Takes the server's `BrainChanged`, `Stunned`, `Fled` or `Defeated`.
+    pub(crate) fn mirror_brain(&mut self, actor: ActorId, kind: EffectKind) {
+        if let Some(mut mirror) = self.brain_mirror(actor) {
+            mirror.follow(kind);
+        }
+    }
+
+    fn brain_mirror(&mut self, actor: ActorId) -> Option<Mirror<'_>> {
+        let Self { library, world, brains, .. } = self;
+        world.check(actor).ok()?;
+        let brain = brains.get_mut(actor).filter(|_| world.standing(actor).is_copy())?;
+        Some(Mirror { def: &library.brains[brain.definition], brain, world, actor })
+    }
+}
+
+fn check_authority(world: &World, actor: ActorId) -> Result<(), Error> {
+    if world.standing(actor).is_copy() { Err(Error::ServerOnly("direct this actor's brain")) } else { Ok(()) }
 }
 
 /// The state that a request asks for, if the request makes sense.

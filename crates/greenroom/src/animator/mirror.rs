@@ -1,0 +1,106 @@
+//! A client's copy of an animator, which takes its transitions from the server's snapshots.
+
+use super::definition::AnimatorDef;
+use super::instance::{Animator, Blend, Layer, Mode, Playing};
+use super::snapshot::LayerSnapshot;
+use super::step::Player;
+use crate::base::{ActorId, Basis, System, Time, World};
+
+impl Animator {
+    pub(crate) fn is_following(&self) -> bool {
+        self.mode == Mode::Follows
+    }
+
+    /// Does nothing unless this is a copy.
+    pub(crate) fn set_leads(&mut self, world: &mut World, actor: ActorId, leads: bool) {
+        if self.mode != Mode::Decides {
+            self.mode = if leads { Mode::Leads } else { Mode::Follows };
+            world.wake(actor, System::Animator);
+        }
+    }
+
+    /// A follower's part in a tick. The server has already taken whatever a trigger was for.
+    #[inline(never)]
+    pub(super) fn keep_up(&mut self, def: &AnimatorDef, world: &mut World, actor: ActorId) {
+        self.each_layer(def, world, actor, |mut player| {
+            player.complete_blend();
+            player.world.wake_at(actor, player.layer.blend.as_ref().map_or(Time::MAX, Blend::ends_at));
+        });
+        def.triggers.items().iter().for_each(|&trigger| world.set(actor, trigger, false.into()));
+    }
+
+    pub(crate) fn follow(
+        &mut self,
+        def: &AnimatorDef,
+        world: &mut World,
+        actor: ActorId,
+        index: usize,
+        snapshot: &LayerSnapshot,
+    ) {
+        if !self.is_following() && world.basis != Basis::Sync {
+            return;
+        }
+        let now = world.now(actor);
+        match def.layers.items().get(index).and_then(|layer| snapshot.restore(def, layer, now)) {
+            Some(layer) => self.player(def, world, actor, index).adopt(layer),
+            None => {
+                world.warn(actor, None, format!("the server sent a pose that `{}` cannot take", def.name))
+            }
+        }
+    }
+}
+
+impl Player<'_> {
+    /// Becomes the server's layer, and reports the difference.
+    fn adopt(&mut self, mut new: Layer) {
+        if new.blend.is_some() && self.layer.current.is(new.latest()) {
+            // This copy has seen the blend through already.
+            return;
+        }
+        // A late message must not wind back a clip that is playing.
+        if self.world.basis != Basis::Sync {
+            new.playing_mut().for_each(|playing| self.layer.keep_earlier_start(playing));
+        }
+        let old = std::mem::replace(self.layer, new);
+        for playing in old.playing() {
+            if !self.layer.plays(playing) {
+                self.exit(playing);
+            }
+        }
+        if !old.plays(self.layer.current) {
+            self.enter(self.layer.current);
+        }
+        if let Some(blend) = self.layer.blend.as_ref().filter(|blend| !old.plays(blend.next)) {
+            let was_dropped = blend.frozen.is_some() && !self.layer.plays(old.latest());
+            self.open_blend(blend.next, blend.length, was_dropped.then_some(old.latest()));
+        }
+        self.world.wake(self.actor, System::Animator);
+    }
+}
+
+impl Playing {
+    /// Whether both are the same run of the same state, whatever their clocks say.
+    fn is(self, other: Self) -> bool {
+        (self.state, self.serial) == (other.state, other.serial)
+    }
+}
+
+impl Layer {
+    fn playing(&self) -> impl Iterator<Item = Playing> {
+        std::iter::once(self.current).chain(self.blend.as_ref().map(|blend| blend.next))
+    }
+
+    fn playing_mut(&mut self) -> impl Iterator<Item = &mut Playing> {
+        std::iter::once(&mut self.current).chain(self.blend.as_mut().map(|blend| &mut blend.next))
+    }
+
+    fn plays(&self, playing: Playing) -> bool {
+        self.playing().any(|own| own.is(playing))
+    }
+
+    fn keep_earlier_start(&self, playing: &mut Playing) {
+        if let Some(own) = self.playing().find(|own| own.is(*playing)) {
+            playing.entered_at = playing.entered_at.min(own.entered_at);
+        }
+    }
+}
