@@ -9,6 +9,8 @@ pub(crate) struct Animator {
     pub(crate) definition: u32,
     pub(super) mode: Mode,
     pub(super) layers: Box<[Layer]>,
+    /// While it leads, the server's layers, to fall in with when it stops.
+    pub(super) heard: Box<[Layer]>,
 }
 
 /// Who picks the transitions.
@@ -103,6 +105,13 @@ impl Layer {
     /// The state that is playing, or that is about to be the only one.
     pub(super) fn latest(&self) -> Playing {
         self.blend.as_ref().map_or(self.current, |blend| blend.next)
+    }
+
+    /// Ends a blend that is due, and gives the run that it has replaced.
+    #[inline]
+    pub(super) fn complete_blend(&mut self, now: Time) -> Option<Playing> {
+        let blend = self.blend.take_if(|blend| now >= blend.ends_at())?;
+        Some(std::mem::replace(&mut self.current, blend.next))
     }
 
     /// The run that would come after the latest.

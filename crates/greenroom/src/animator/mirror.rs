@@ -12,10 +12,24 @@ impl Animator {
     }
 
     /// Does nothing unless this is a copy.
-    pub(crate) fn set_leads(&mut self, world: &mut World, actor: ActorId, leads: bool) {
-        if self.mode != Mode::Decides {
-            self.mode = if leads { Mode::Leads } else { Mode::Follows };
-            world.wake(actor, System::Animator);
+    pub(crate) fn set_leads(&mut self, def: &AnimatorDef, world: &mut World, actor: ActorId, leads: bool) {
+        match (self.mode, leads) {
+            (Mode::Follows, true) => {
+                (self.mode, self.heard) = (Mode::Leads, self.layers.clone());
+                world.wake(actor, System::Animator);
+            }
+            (Mode::Leads, false) => {
+                world.with_basis(Basis::Correction, |world| self.fall_in(def, world, actor))
+            }
+            _ => {}
+        }
+    }
+
+    fn fall_in(&mut self, def: &AnimatorDef, world: &mut World, actor: ActorId) {
+        self.mode = Mode::Follows;
+        for (index, mut layer) in std::mem::take(&mut self.heard).into_iter().enumerate() {
+            layer.complete_blend(world.now(actor));
+            self.player(def, world, actor, index).adopt(layer);
         }
     }
 
@@ -37,30 +51,31 @@ impl Animator {
         index: usize,
         snapshot: &LayerSnapshot,
     ) {
-        if !self.is_following() && world.basis != Basis::Sync {
-            return;
+        let (now, is_sync) = (world.now(actor), world.basis == Basis::Sync);
+        let restored = def.layers.items().get(index).and_then(|layer| snapshot.restore(def, layer, now));
+        let Some(mut layer) = restored else {
+            return world.warn(
+                actor,
+                None,
+                format!("the server sent a pose that `{}` cannot take", def.name),
+            );
+        };
+        if let Some(heard) = self.heard.get_mut(index) {
+            heard.clone_from(&layer);
         }
-        let now = world.now(actor);
-        match def.layers.items().get(index).and_then(|layer| snapshot.restore(def, layer, now)) {
-            Some(layer) => self.player(def, world, actor, index).adopt(layer),
-            None => {
-                world.warn(actor, None, format!("the server sent a pose that `{}` cannot take", def.name))
-            }
+        if is_sync {
+            self.player(def, world, actor, index).adopt(layer);
+        } else if self.is_following() && !self.layers[index].has_completed(&layer) {
+            // A message that is late, or repeated, must not wind back a clip that is playing.
+            layer.playing_mut().for_each(|playing| self.layers[index].keep_earlier_start(playing));
+            self.player(def, world, actor, index).adopt(layer);
         }
     }
 }
 
 impl Player<'_> {
     /// Becomes the server's layer, and reports the difference.
-    fn adopt(&mut self, mut new: Layer) {
-        if new.blend.is_some() && self.layer.current.is(new.latest()) {
-            // This copy has seen the blend through already.
-            return;
-        }
-        // A late message must not wind back a clip that is playing.
-        if self.world.basis != Basis::Sync {
-            new.playing_mut().for_each(|playing| self.layer.keep_earlier_start(playing));
-        }
+    fn adopt(&mut self, new: Layer) {
         let old = std::mem::replace(self.layer, new);
         for playing in old.playing() {
             if !self.layer.plays(playing) {
@@ -96,6 +111,11 @@ impl Layer {
 
     fn plays(&self, playing: Playing) -> bool {
         self.playing().any(|own| own.is(playing))
+    }
+
+    /// Whether this layer has already seen the other's blend through.
+    fn has_completed(&self, other: &Self) -> bool {
+        other.blend.as_ref().is_some_and(|blend| self.current.is(blend.next))
     }
 
     fn keep_earlier_start(&self, playing: &mut Playing) {

@@ -16,7 +16,7 @@ impl Animator {
         let layers =
             layers.map(|layer| Layer { current: Playing::from_start(layer.initial, now), blend: None });
         let mode = if world.standing(actor).is_copy() { Mode::Follows } else { Mode::Decides };
-        let mut animator = Self { definition, mode, layers: layers.collect() };
+        let mut animator = Self { definition, mode, layers: layers.collect(), heard: Box::default() };
         animator.each_layer(def, world, actor, |mut player| player.enter(player.layer.current));
         animator
     }
@@ -206,8 +206,7 @@ impl Player<'_> {
 
     #[inline]
     pub(super) fn complete_blend(&mut self) {
-        if let Some(blend) = self.layer.blend.take_if(|blend| self.now >= blend.ends_at()) {
-            let finished = std::mem::replace(&mut self.layer.current, blend.next);
+        if let Some(finished) = self.layer.complete_blend(self.now) {
             self.exit(finished);
         }
     }

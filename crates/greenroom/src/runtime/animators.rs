@@ -109,10 +109,11 @@ impl Runtime {
 
     /// A copy that leads picks its own transitions, and takes the server's only in a sync.
     pub(crate) fn set_animator_leads(&mut self, actor: ActorId, leads: bool) {
-        if self.world.is_alive(actor)
-            && let Some(animator) = self.animators.get_mut(actor)
+        let Self { library, world, animators, .. } = self;
+        if world.is_alive(actor)
+            && let Some(animator) = animators.get_mut(actor)
         {
-            animator.set_leads(&mut self.world, actor, leads);
+            animator.set_leads(&library.animators[animator.definition], world, actor, leads);
         }
     }
 }
