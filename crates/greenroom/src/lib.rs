@@ -149,6 +149,7 @@ mod experience;
 mod expr;
 mod interaction;
 mod library;
+pub mod net;
 mod runtime;
 pub mod scenario;
 #[cfg(feature = "schema")]

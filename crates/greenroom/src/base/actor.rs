@@ -13,12 +13,27 @@ pub struct ActorId {
 }
 
 impl ActorId {
-    /// Never alive.
+    /// Sorts before every other.
+    pub(crate) const FIRST: Self = Self { index: 0, generation: NonZeroU32::MIN };
+    /// Never alive, and sorts after every other.
     pub(crate) const NOBODY: Self = Self { index: u32::MAX, generation: NonZeroU32::MAX };
 
     #[inline]
     pub(crate) fn index(self) -> usize {
         self.index as usize
+    }
+
+    pub(crate) fn to_parts(self) -> (u32, u32) {
+        (self.index, self.generation.get())
+    }
+
+    pub(crate) fn from_parts((index, generation): (u32, u32)) -> Option<Self> {
+        Some(Self { index, generation: NonZeroU32::new(generation)? })
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) gave this number for, if it could have.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        Self::from_parts((bits as u32, (bits >> 32) as u32))
     }
 
     /// A number that no other actor of the runtime has had.
@@ -98,6 +113,10 @@ impl Clock {
     /// Follows another world clock from now on, without a jump.
     pub(super) fn rebase(&mut self, old_world: Time, new_world: Time) {
         self.wall_offset = new_world.flicks().wrapping_sub(self.wall(old_world).flicks());
+    }
+
+    pub(super) fn wind(&mut self, by: Time) {
+        self.wall_offset = self.wall_offset.wrapping_sub(by.flicks());
     }
 
     pub(super) fn pauses(&self) -> &[Name] {

@@ -47,6 +47,8 @@ pub(crate) enum Command {
         trigger: Name,
         var: Name,
         location: Location,
+        /// Set by a chart that runs on every machine, so that no machine needs telling.
+        is_private: bool,
     },
     Request {
         to: ActorId,

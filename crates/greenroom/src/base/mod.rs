@@ -43,7 +43,7 @@ pub use queries::Queries;
 pub use request::{Answer, Cause, Priority, Request};
 pub(crate) use rng::Rng;
 pub(crate) use schedule::{System, Watchers};
-pub use sharing::{Basis, ClientId, NetEffect, Offence, Role};
+pub use sharing::{Basis, ClientId, NetEffect, Offence, Relevance, Role};
 pub(crate) use sharing::{Journal, News, Standing};
 pub(crate) use spatial::Grid;
 pub(crate) use task::{Outcome, Work};

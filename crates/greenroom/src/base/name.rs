@@ -33,7 +33,7 @@ static INTERNED: LazyLock<RwLock<FxHashMap<&'static str, Name>>> = LazyLock::new
 impl Name {
     /// The name with this text.
     pub fn new(text: &str) -> Self {
-        if let Some(&name) = INTERNED.read().unwrap_or_else(PoisonError::into_inner).get(text) {
+        if let Some(name) = Self::existing(text) {
             return name;
         }
         let mut interned = INTERNED.write().unwrap_or_else(PoisonError::into_inner);
@@ -44,6 +44,11 @@ impl Name {
         let name = Self(Box::leak(Box::new(entry)));
         interned.insert(name.as_str(), name);
         name
+    }
+
+    /// The name with this text, if there is one already.
+    pub(crate) fn existing(text: &str) -> Option<Self> {
+        INTERNED.read().unwrap_or_else(PoisonError::into_inner).get(text).copied()
     }
 
     /// The text.

@@ -52,6 +52,24 @@ words! {
     }
 }
 
+/// Which clients have a copy of one of the server's actors. Its owner has, unless that is `Nobody`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Relevance {
+    /// All of them.
+    #[default]
+    Everyone,
+    /// None: it exists only on the server.
+    Nobody,
+    /// Only its owner.
+    Owner,
+    /// These.
+    Only(Vec<ClientId>),
+    /// Those with an actor of their own within this many metres, seen from above. They keep it until it is a
+    /// tenth farther.
+    Within(f32),
+}
+
 /// What an actor is to this machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Standing {

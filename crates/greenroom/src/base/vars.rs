@@ -91,6 +91,13 @@ impl Vars {
         self.layout.names.iter().copied().zip(self.values.iter().copied())
     }
 
+    /// Those that are marked `replicate`.
+    pub(crate) fn replicated(&self) -> impl Iterator<Item = (Name, Value)> {
+        self.iter().filter(|&(name, _)| {
+            self.layout.slots.get(name).is_some_and(|slot| slot.watchers.includes(Watchers::NETWORK))
+        })
+    }
+
     #[inline]
     pub(crate) fn get(&self, name: Name) -> Option<Value> {
         Some(self.values[self.layout.slots.get(name)?.index as usize])

@@ -1,7 +1,7 @@
 //! Values as bytes. A message holds plain names and actors, and the connection decides how those are spelt,
 //! which is why this is not serde: a value's encoding depends on what the connection has carried before.
 
-use super::{ActorId, Fields, Name, Place, Time, Type, Value, Vec3};
+use super::{ActorId, Event, Fields, Name, Place, Time, Type, Value, Vec3};
 
 /// Bytes that are not a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -207,6 +207,19 @@ impl<A: Wire, B: Wire> Wire for (A, B) {
 
     fn take(source: &mut dyn Source) -> Result<Self, Malformed> {
         Ok((A::take(source)?, B::take(source)?))
+    }
+}
+
+impl Wire for Event {
+    fn put(&self, sink: &mut dyn Sink) {
+        ((self.name, self.fields.clone()), (self.state, self.expire)).put(sink);
+        ((self.queue, self.scope), (self.handlers, self.submachines)).put(sink);
+    }
+
+    fn take(source: &mut dyn Source) -> Result<Self, Malformed> {
+        let ((name, fields), (state, expire)) = Wire::take(source)?;
+        let ((queue, scope), (handlers, submachines)) = Wire::take(source)?;
+        Ok(Self { name, fields, state, expire, queue, scope, handlers, submachines, checked: false })
     }
 }
 

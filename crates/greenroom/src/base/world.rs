@@ -114,13 +114,20 @@ impl World {
                 referrers.remove(&id);
             }
         }
-        let mut referrers = Vec::from_iter(self.referrers.remove(&id).unwrap_or_default());
-        referrers.sort_unstable();
+        let referrers = self.referrers_of(id);
+        self.referrers.remove(&id);
         for referrer in referrers {
             while let Some(name) = self.var_referring(referrer, id) {
                 self.set(referrer, name, Value::Actor(None));
             }
         }
+    }
+
+    /// The actors with a variable that refers to this one, in order of id.
+    pub(crate) fn referrers_of(&self, id: ActorId) -> Vec<ActorId> {
+        let mut referrers: Vec<ActorId> = self.referrers.get(&id).into_iter().flatten().copied().collect();
+        referrers.sort_unstable();
+        referrers
     }
 
     fn var_referring(&self, holder: ActorId, to: ActorId) -> Option<Name> {
@@ -282,6 +289,15 @@ impl World {
         clock.is_paused() || self.schedule.game_paused && !clock.runs_while_paused
     }
 
+    /// Moves a new actor's clock on, before anything has read it.
+    pub(crate) fn wind_clock(&mut self, id: ActorId, by: Time) {
+        self.actor_mut(id).clock.wind(by);
+    }
+
+    pub(crate) fn runs_while_paused(&self, id: ActorId) -> bool {
+        self.actor(id).clock.runs_while_paused
+    }
+
     pub(crate) fn pauses(&self, id: ActorId) -> &[Name] {
         self.actor(id).clock.pauses()
     }
@@ -319,6 +335,7 @@ impl World {
         actor.alarm = Time::MAX;
         self.schedule.release_held();
         self.wake_all(id);
+        self.announce(id, News::Pause);
     }
 }
 

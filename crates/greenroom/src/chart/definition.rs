@@ -30,12 +30,33 @@ words! {
     }
 }
 
+words! {
+    /// Where a top-level machine runs in multiplayer. A sub-machine runs with its parent.
+    pub(crate) enum RunsOn {
+        Server = "server",
+        Owner = "owner",
+        /// On every machine, each for itself.
+        Local = "local",
+    }
+}
+
+words! {
+    /// Who may send an event.
+    pub(super) enum Sender {
+        Server = "server",
+        Owner = "owner",
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Chart {
     pub(crate) name: Name,
     pub(crate) uses: Uses,
     /// The entries of `events`.
     pub(crate) payloads: Vec<(Mention, FieldTypes)>,
+    /// Those of them that say `from: owner`.
+    pub(crate) owner_events: Vec<Name>,
+    pub(crate) runs_on: RunsOn,
     pub(super) pace: Pace,
     pub(super) queue_limit: usize,
     pub(super) step_limit: usize,
@@ -207,6 +228,14 @@ impl Chart {
             Pattern::Any => None,
             Pattern::Family(name) => Some(name),
         })
+    }
+
+    /// Whether some state has a rule for the event, or defers it.
+    pub(crate) fn wants(&self, event: Name) -> bool {
+        let bodies = self.states.iter().map(|state| &state.body);
+        bodies
+            .flat_map(|body| body.on.iter().map(|(pattern, _)| pattern).chain(&body.defer))
+            .any(|pattern| pattern.takes(event))
     }
 
     /// The families of events that it defers by name.

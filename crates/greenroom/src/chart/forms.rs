@@ -1,8 +1,8 @@
 //! The keys of a chart file.
 
-use super::definition::{Depth, Pace};
-use crate::base::Words;
-use crate::expr::{ACTIONS, FIELDS, RESULTS, VARS, WITH, WORK};
+use super::definition::{Depth, Pace, RunsOn, Sender};
+use crate::base::{Type, Words};
+use crate::expr::{ACTIONS, RESULTS, VARS, WITH, WORK};
 use crate::source::{Form, Key, Shape};
 
 pub(super) static RULE: Form = Form {
@@ -28,6 +28,7 @@ static ONE_RULE: Shape = Shape::Either(&[Shape::Text, Shape::Form(&RULE)]);
 static RULES: Shape = Shape::OneOrMany(&ONE_RULE);
 static RULES_BY_KEY: Shape = Shape::Map(&RULES);
 static START: Shape = Shape::Either(&[Shape::NAMES, Shape::Form(&ENTRY)]);
+static EVENT: Shape = Shape::Map(&Shape::Either(&[Shape::Words(Type::WORDS), Shape::Words(Sender::WORDS)]));
 static ONE_STATE: Shape = Shape::Form(&STATE);
 
 const STATES: &str =
@@ -76,12 +77,17 @@ pub(crate) static FORM: Form = Form {
     name: "a chart",
     keys: &[
         VARS,
-        Key::new("events", Shape::Map(&FIELDS), "The type of each field of each event's payload."),
+        Key::new(
+            "events",
+            Shape::Map(&EVENT),
+            "The type of each field of each event, and `from: owner` if a client may send it.",
+        ),
         Key::new(
             "pace",
             Shape::Words(Pace::WORDS),
             "One transition a tick, or as many as it takes to settle.",
         ),
+        Key::new("run", Shape::Words(RunsOn::WORDS), "Which machine runs it in multiplayer."),
         Key::new("queue_limit", Shape::Whole, "How many events may wait. By default 256."),
         Key::new("step_limit", Shape::Whole, "How many steps settling may take. By default 10000."),
         Key::new("states", Shape::Map(&ONE_STATE), STATES),

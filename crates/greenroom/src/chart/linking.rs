@@ -48,6 +48,7 @@ fn count_state(chart: &mut Chart, state: &Mention, counter: Name) {
         name: counter,
         start: Value::Int(0),
         is_explicit: false,
+        is_replicated: false,
         site: state.site.clone(),
     });
 }

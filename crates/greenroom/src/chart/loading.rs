@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::definition::{Body, Chart, Entry, Kind, Pattern, ROOT, Rule, RuleId, StateId, Timeout};
+use super::definition::{Body, Chart, Entry, Kind, Pattern, ROOT, Rule, RuleId, Sender, StateId, Timeout};
 use super::forms::{ENTRY, FORM, RULE};
 use super::lints;
 use super::outline::Outline;
-use crate::base::{Name, System};
-use crate::expr::{Context, WorkDef, read_field_types};
+use crate::base::{Name, System, Words};
+use crate::expr::{Context, WorkDef, read_field_types, read_fields};
 use crate::source::{Code, Keys, Node, NodeKind, Reader, Span};
 
 pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Chart {
@@ -16,11 +16,21 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Chart {
     let chart = &mut outline.chart;
     let limit = |reader: &mut Reader, node| reader.whole_in(node, 1..=1_000_000).map(|limit| limit as usize);
     chart.pace = keys.read("pace", reader, Reader::word).unwrap_or(chart.pace);
+    chart.runs_on = keys.read("run", reader, Reader::word).unwrap_or(chart.runs_on);
     chart.queue_limit = keys.read("queue_limit", reader, limit).unwrap_or(chart.queue_limit);
     chart.step_limit = keys.read("step_limit", reader, limit).unwrap_or(chart.step_limit);
     for (event, fields) in reader.entries(keys.get("events")) {
-        let fields = read_field_types(reader, Some(fields));
-        chart.payloads.extend(reader.mention(event).map(|event| (event, fields)));
+        // `from: actor` is a field, because no type is called `owner` or `server`.
+        let sender = |(key, value): &(Node, Node)| {
+            Sender::from_word(value.scalar().filter(|_| key.scalar() == Some("from"))?)
+        };
+        let entries = reader.entries(fields);
+        let fields = read_fields(reader, entries.iter().filter(|entry| sender(entry).is_none()));
+        let Some(event) = reader.mention(event) else { continue };
+        chart
+            .owner_events
+            .extend((entries.iter().find_map(sender) == Some(Sender::Owner)).then_some(event.name));
+        chart.payloads.push((event, fields));
     }
 
     let mut context = Context::new(System::Chart);

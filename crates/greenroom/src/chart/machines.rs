@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::Chart;
-use super::definition::ROOT;
+use super::definition::{ROOT, RunsOn, StateId};
 use super::instance::{Machine, Run, Spares, Status};
+use super::mirror::Mirror;
 use crate::base::{
     ActorId, Catalog, Command, Delivery, Error, Event, Name, Scope, System, Time, Trace, Verdict, World,
 };
@@ -23,6 +24,21 @@ pub struct ActiveState {
     pub path: Name,
     /// Whether it has no states inside it.
     pub is_leaf: bool,
+    /// How long it has been active, on the actor's clock.
+    pub elapsed: Time,
+}
+
+impl ActiveState {
+    pub(super) fn new(chart: &Chart, id: StateId, elapsed: Time) -> Self {
+        let state = &chart.states[id];
+        Self {
+            chart: chart.name,
+            state: state.name,
+            path: state.path,
+            is_leaf: state.children.is_empty(),
+            elapsed,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +61,7 @@ struct Rare {
     /// Latest first.
     delayed: Vec<Delayed>,
     spares: Spares,
+    mirror: Mirror,
 }
 
 impl Machines {
@@ -62,7 +79,7 @@ impl Machines {
         world.enlist(actor, System::Chart);
         let spare = self.rare.as_mut().and_then(|rare| rare.spares.take(chart));
         let mut machine = spare.unwrap_or_else(|| Machine::new(chart, charts));
-        Run::new(&mut machine, charts, world, actor).start();
+        Run::new(&mut machine, charts, world, actor).discreetly(Run::start);
         self.running.push(machine);
         Ok(())
     }
@@ -79,14 +96,17 @@ impl Machines {
             return false;
         };
         let mut machine = self.running.remove(position);
-        Run::new(&mut machine, charts, world, actor).stop();
+        Run::new(&mut machine, charts, world, actor).discreetly(Run::stop);
         self.rare.get_or_insert_default().spares.keep(machine);
         true
     }
 
     pub(crate) fn stop_all(&mut self, charts: &Catalog<Chart>, world: &mut World, actor: ActorId) {
         while let Some(mut machine) = self.running.pop() {
-            Run::new(&mut machine, charts, world, actor).stop();
+            Run::new(&mut machine, charts, world, actor).discreetly(Run::stop);
+        }
+        if let Some(rare) = &mut self.rare {
+            rare.mirror.replace(charts, world, actor, &[]);
         }
         self.forget_delayed(world, actor, "its sender is gone", |_| true);
     }
@@ -101,13 +121,13 @@ impl Machines {
             return self
                 .running
                 .iter_mut()
-                .for_each(|machine| Run::new(machine, charts, world, actor).tick_paused());
+                .for_each(|machine| Run::new(machine, charts, world, actor).discreetly(Run::tick_paused));
         }
         if self.rare.is_some() {
             self.post_delayed(charts, world, actor);
         }
         for machine in &mut self.running {
-            Run::new(machine, charts, world, actor).tick();
+            Run::new(machine, charts, world, actor).discreetly(Run::tick);
         }
     }
 
@@ -170,39 +190,81 @@ impl Machines {
         received
     }
 
-    /// Every machine, each before its sub-machines.
-    fn visit<'m>(&'m self, mut visit: impl FnMut(&'m Machine)) {
-        fn descend<'m>(machine: &'m Machine, visit: &mut impl FnMut(&'m Machine)) {
-            visit(machine);
-            machine.children().iter().for_each(|child| descend(&child.machine, visit));
-        }
-        self.running.iter().for_each(|machine| descend(machine, &mut visit));
-    }
-
     pub(crate) fn is_in(&self, charts: &Catalog<Chart>, state: Name) -> bool {
-        let mut found = false;
-        self.visit(|machine| {
+        let mut found = self.mirrored().is_some_and(|mirror| mirror.is_in(charts, state));
+        visit(&self.running, &mut |machine| {
             let chart = &charts[machine.chart];
             found |= chart.states_named(state).iter().any(|&id| machine.is_active(chart, id));
         });
         found
     }
 
-    pub(crate) fn active_states(&self, charts: &Catalog<Chart>) -> Vec<ActiveState> {
-        let mut active = Vec::new();
-        self.visit(|machine| {
-            let chart = &charts[machine.chart];
-            active.extend(machine.active().filter(|&id| id != ROOT).map(|id| &chart.states[id]).map(
-                |state| ActiveState {
-                    chart: chart.name,
-                    state: state.name,
-                    path: state.path,
-                    is_leaf: state.children.is_empty(),
-                },
-            ));
-        });
+    pub(crate) fn active_states(&self, charts: &Catalog<Chart>, now: Time) -> Vec<ActiveState> {
+        let mut active = states_of(&self.running, charts, now);
+        active.extend(self.mirrored().into_iter().flat_map(|mirror| mirror.active_states(charts, now)));
         active
     }
+}
+
+/// Multiplayer.
+impl Machines {
+    pub(crate) fn mirror(&mut self) -> &mut Mirror {
+        &mut self.rare.get_or_insert_default().mirror
+    }
+
+    pub(crate) fn mirrored(&self) -> Option<&Mirror> {
+        self.rare.as_ref().map(|rare| &rare.mirror)
+    }
+
+    /// The active states, but for those of `run: local` charts.
+    pub(crate) fn shared_states(
+        &self,
+        charts: &Catalog<Chart>,
+        now: Time,
+        with_mirrored: bool,
+    ) -> Vec<ActiveState> {
+        let mut active = states_of(
+            self.running.iter().filter(|machine| charts[machine.chart].runs_on != RunsOn::Local),
+            charts,
+            now,
+        );
+        let mirror = self.mirrored().filter(|_| with_mirrored);
+        active.extend(mirror.into_iter().flat_map(|mirror| mirror.active_states(charts, now)));
+        active
+    }
+
+    /// Whether a machine that runs here has any use for the event.
+    pub(crate) fn wants(&self, charts: &Catalog<Chart>, event: Name) -> bool {
+        let mut found = false;
+        visit(&self.running, &mut |machine| found |= charts[machine.chart].wants(event));
+        found
+    }
+}
+
+/// Visits each machine, and after it its sub-machines.
+fn visit<'m>(machines: impl IntoIterator<Item = &'m Machine>, visitor: &mut dyn FnMut(&'m Machine)) {
+    for machine in machines {
+        visitor(machine);
+        machine.children().iter().for_each(|child| visit([&child.machine], visitor));
+    }
+}
+
+fn states_of<'m>(
+    machines: impl IntoIterator<Item = &'m Machine>,
+    charts: &Catalog<Chart>,
+    now: Time,
+) -> Vec<ActiveState> {
+    let mut active = Vec::new();
+    visit(machines, &mut |machine| {
+        let slots = machine
+            .slots
+            .iter()
+            .filter_map(|slot| Some((slot.state().filter(|&id| id != ROOT)?, slot.entered_at)));
+        active.extend(
+            slots.map(|(id, entered_at)| ActiveState::new(&charts[machine.chart], id, now - entered_at)),
+        );
+    });
+    active
 }
 
 /// Delayed events.
@@ -268,6 +330,16 @@ impl Machines {
 }
 
 impl Run<'_> {
+    /// Runs a top-level machine. What a `run: local` one does is no news to other machines, which run their own.
+    #[inline(always)]
+    fn discreetly(&mut self, work: impl FnOnce(&mut Self)) {
+        let outer = (self.chart.runs_on == RunsOn::Local).then(|| self.world.mute(true));
+        work(self);
+        if let Some(was_muted) = outer {
+            self.world.mute(was_muted);
+        }
+    }
+
     /// Offers an event to the machines that states of this name run, at any depth.
     #[inline(never)]
     fn send_to_machines_of(&mut self, state: Name, event: &Event) -> bool {

@@ -8,6 +8,7 @@ mod linking;
 mod lints;
 mod loading;
 mod machines;
+mod mirror;
 mod outline;
 mod queue;
 mod routes;
@@ -16,7 +17,7 @@ mod step;
 mod transition;
 
 pub use builder::{ActionBuilder, ChartBuilder, RuleBuilder, StateBuilder};
-pub(crate) use definition::Chart;
+pub(crate) use definition::{Chart, RunsOn};
 #[cfg(feature = "schema")]
 pub(crate) use forms::FORM;
 pub(crate) use linking::link;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::definition::{Body, Chart, Depth, Kind, Pace, ROOT, State, StateId};
+use super::definition::{Body, Chart, Depth, Kind, Pace, ROOT, RunsOn, State, StateId};
 use super::forms::STATE;
 use super::routes::Routes;
 use crate::base::{Name, closest};
@@ -23,6 +23,8 @@ impl<'n> Outline<'n> {
             name,
             uses: Uses::default(),
             payloads: Vec::new(),
+            owner_events: Vec::new(),
+            runs_on: RunsOn::Server,
             pace: Pace::Tick,
             queue_limit: 256,
             step_limit: 10_000,

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::definition::{Depth, Kind, ROOT, RuleId, State, StateId};
 use super::instance::{Child, Machine, Origin, Passage, Pending, Run, Slot, Status};
-use crate::base::{EffectKind, Fields, System, Value, Verdict};
+use crate::base::{ActorId, EffectKind, Fields, System, Value, Verdict, World};
 use crate::expr::Actions;
 
 impl Run<'_> {
@@ -114,7 +114,7 @@ impl Run<'_> {
             self.stop_work(id);
         }
         self.leave_plain(id, state, cause);
-        self.count(id, -1);
+        count(self.world, self.actor, state, -1);
     }
 
     /// The part of leaving that every state has.
@@ -173,13 +173,14 @@ impl Run<'_> {
             }
         }
     }
+}
 
-    #[inline]
-    fn count(&mut self, id: StateId, change: i64) {
-        for &counter in &self.chart.states[id].body.counters {
-            let count = self.world.get_as::<i64>(self.actor, counter).unwrap_or(0);
-            self.world.set(self.actor, counter, Value::Int(count + change));
-        }
+/// Keeps the hidden variables behind `in(…)` in step with a state being entered or left.
+#[inline]
+pub(super) fn count(world: &mut World, actor: ActorId, state: &State, change: i64) {
+    for &counter in &state.body.counters {
+        let count = world.get_as::<i64>(actor, counter).unwrap_or(0);
+        world.set(actor, counter, Value::Int(count + change));
     }
 }
 
@@ -243,7 +244,7 @@ impl Run<'_> {
 
     fn enter(&mut self, id: StateId, cause: Option<&Pending>) {
         let state = &self.chart.states[id];
-        self.count(id, 1);
+        count(self.world, self.actor, state, 1);
         if id != ROOT {
             self.world.reach(&state.location);
         }

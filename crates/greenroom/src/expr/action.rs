@@ -205,7 +205,7 @@ impl Message {
                 let assign =
                     |(var, value)| Command::Assign { to, var, how: Assignment::Set, value, location };
                 world.outbox.extend(fields.iter().map(assign));
-                Command::Trigger { to, trigger, var, location }
+                Command::Trigger { to, trigger, var, location, is_private: world.is_muted() }
             }
             Verb::Request { request, is_inward } => {
                 let mut request = request_with(request, &fields);

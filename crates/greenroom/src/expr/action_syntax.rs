@@ -114,6 +114,7 @@ impl Line<'_> {
             return Err(Mistake::new(Code::WrongType, range, problem).hint("write `=`"));
         }
         let value = self.expression(cursor, Some(ty))?;
+        self.context.uses.assigned.extend((of == Subject::Own).then_some(var));
         Ok(match of {
             Subject::Own => Action::Assign { var, how, value },
             Subject::User => {

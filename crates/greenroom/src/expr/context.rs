@@ -55,7 +55,7 @@ impl Context {
     pub(crate) fn provide(&mut self, name: Name, start: Value, site: Site) {
         self.vars.insert(name, Some(start.ty()));
         Arc::make_mut(&mut self.names).add(name);
-        self.uses.vars.push(Declared { name, start, is_explicit: false, site });
+        self.uses.vars.push(Declared { name, start, is_explicit: false, is_replicated: false, site });
     }
 
     /// Declares an animator's trigger, which conditions then read by its name. Gives its hidden variable.
@@ -67,6 +67,7 @@ impl Context {
             name: var,
             start: false.into(),
             is_explicit: false,
+            is_replicated: false,
             site: trigger.site.clone(),
         });
         var

@@ -35,6 +35,8 @@ pub(crate) struct Declared {
     pub(crate) start: Value,
     /// Whether the file gives the value. Where two files declare a variable, a given value beats a default.
     pub(crate) is_explicit: bool,
+    /// Whether the server sends it to clients. One declaration that says so is enough.
+    pub(crate) is_replicated: bool,
     pub(crate) site: Site,
 }
 
@@ -73,9 +75,10 @@ pub(crate) fn read_declaration(reader: &mut Reader, key: &Node, node: &Node) -> 
             .hint(format!("a name holds no `.`, `(` or backtick, and is none of {}", RESERVED.join(", ")));
         return None;
     }
+    let mut is_replicated = false;
     let (type_node, value_node) = if node.is_map() {
         let keys = reader.keys(node, &VARIABLE);
-        keys.read("replicate", reader, Reader::bool);
+        is_replicated = keys.read("replicate", reader, Reader::bool) == Some(true);
         (keys.get("type"), keys.get("value"))
     } else {
         (None, Some(node))
@@ -93,5 +96,5 @@ pub(crate) fn read_declaration(reader: &mut Reader, key: &Node, node: &Node) -> 
             value?.coerce(ty?).or_else(|| reader.expected(&ty?.described(), value_node?))?
         }
     };
-    Some(Declared { name, start, is_explicit: value.is_some(), site: reader.site(key.span) })
+    Some(Declared { name, start, is_explicit: value.is_some(), is_replicated, site: reader.site(key.span) })
 }

@@ -14,8 +14,17 @@ pub(crate) const RESULTS: Key =
 const RESERVED_FIELDS: [&str; 7] = ["age", "queue", "expire", "handlers", "submachines", "scope", "delay"];
 
 pub(crate) fn read_field_types(reader: &mut Reader, node: Option<&Node>) -> FieldTypes {
+    let entries = reader.entries(node);
+    read_fields(reader, entries)
+}
+
+/// The same, from some of a map's entries.
+pub(crate) fn read_fields<'n>(
+    reader: &mut Reader,
+    entries: impl IntoIterator<Item = &'n (Node, Node)>,
+) -> FieldTypes {
     let mut fields = FieldTypes::new();
-    for (key, node) in reader.entries(node) {
+    for (key, node) in entries {
         let Some(name) = reader.name(key) else { continue };
         if RESERVED_FIELDS.contains(&name.as_str()) {
             reader

@@ -21,7 +21,9 @@ pub(crate) struct Uses {
     pub(crate) vars: Vec<Declared>,
     /// The variables that its conditions read. A change to one wakes the system.
     pub(crate) watched: Vec<Name>,
-    /// The same, for the variables of an object's `user`.
+    /// The actor's own variables that its actions assign.
+    pub(crate) assigned: Vec<Name>,
+    /// As `watched`, for the variables of an object's `user`.
     pub(crate) watched_on_user: Vec<Name>,
     /// Each `in(…)` that names one of the chart's own states, and the counter that it reads.
     pub(crate) own_states: Vec<(Mention, Name)>,

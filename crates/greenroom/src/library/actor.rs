@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::Definitions;
-use crate::base::{Name, System, Vec3};
+use crate::base::{Name, Relevance, System, Vec3};
 use crate::expr::{Context, Uses, VARS};
 use crate::interaction::{INTERACTOR, InteractorDef, load_interactor};
-use crate::source::{Form, Key, Mention, Node, Reader, Shape};
+use crate::source::{Form, Key, Keys, Mention, Node, Reader, Shape};
 
 const CHARTS: Key = Key::new("charts", Shape::NAMES, "The charts that it runs, in the order they tick.");
 const BRAIN: Key = Key::new("brain", Shape::Text, "Its brain.");
@@ -20,9 +20,14 @@ const HEADING: Key =
 const UNPAUSED: Key =
     Key::new("runs_while_paused", Shape::Bool, "Whether it goes on while the game is paused.");
 
+const REPLICATE: Key = Key::new("replicate", Shape::Bool, "With `false`, it exists only on the server.");
+static WHO: Shape = Shape::Either(&[Shape::Words(&["everyone", "owner"]), Shape::Number]);
+const RELEVANCE: Key =
+    Key::new("relevance", WHO, "Which clients have it: everyone, its owner, or those within so many metres.");
+
 pub(crate) static ACTOR: Form = Form {
     name: "an actor",
-    keys: &[VARS, CHARTS, BRAIN, ANIMATOR, OBJECT, CHARACTER, AT, HEADING, UNPAUSED],
+    keys: &[VARS, CHARTS, BRAIN, ANIMATOR, OBJECT, CHARACTER, AT, HEADING, UNPAUSED, REPLICATE, RELEVANCE],
 };
 
 pub(crate) static CAST_MEMBER: Form = Form {
@@ -42,6 +47,8 @@ pub(crate) static CAST_MEMBER: Form = Form {
         AT,
         HEADING,
         UNPAUSED,
+        REPLICATE,
+        RELEVANCE,
         Key::new("owner", Shape::Text, "The client that controls it."),
     ],
 };
@@ -57,6 +64,7 @@ pub(crate) struct ActorDef {
     pub(crate) at: Option<Vec3>,
     pub(crate) heading: Option<f32>,
     pub(crate) runs_while_paused: Option<bool>,
+    pub(crate) relevance: Option<Relevance>,
     /// Its `vars` override the starting values of its definitions, or declare more.
     pub(crate) uses: Uses,
 }
@@ -82,6 +90,7 @@ impl ActorDef {
             at: keys.read("at", reader, Reader::vec3),
             heading: keys.read("heading", reader, Reader::number).map(|heading| heading as f32),
             runs_while_paused: keys.read("runs_while_paused", reader, Reader::bool),
+            relevance: read_relevance(reader, keys),
             uses: context.uses,
         }
     }
@@ -89,5 +98,22 @@ impl ActorDef {
     /// The actor that it starts from, if any, and then itself.
     pub(crate) fn layers<'a>(&'a self, definitions: &'a Definitions) -> Vec<&'a Self> {
         self.from.iter().filter_map(|from| definitions.actors.get(from.name)).chain([self]).collect()
+    }
+}
+
+fn read_relevance(reader: &mut Reader, keys: Keys<'_>) -> Option<Relevance> {
+    let replicates = keys.read("replicate", reader, Reader::bool);
+    if replicates == Some(false) {
+        reader.forbid(keys, "relevance", "chooses among clients, but `replicate` is false");
+        return Some(Relevance::Nobody);
+    }
+    let Some(node) = keys.get("relevance") else { return replicates.map(|_| Relevance::Everyone) };
+    match node.scalar() {
+        Some("everyone") => Some(Relevance::Everyone),
+        Some("owner") => Some(Relevance::Owner),
+        Some(text) if text.starts_with(char::is_alphabetic) => {
+            reader.expected("`everyone`, `owner` or a radius in metres", node)
+        }
+        _ => reader.number_in(node, 0.0..=f64::MAX).map(|radius| Relevance::Within(radius as f32)),
     }
 }

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{ActorDef, Definitions, FileKind};
-use crate::base::{Catalog, Error, Name, Place, System, Type, Value, Vars, Vec3, Watchers, closest, hidden};
+use super::{ActorDef, Definitions, FileKind, Recipe};
+use crate::base::{
+    Catalog, Error, Name, Place, Relevance, System, Type, Value, Vars, Vec3, Watchers, closest, hidden,
+};
+use crate::chart::RunsOn;
 use crate::expr::{Declared, Uses};
 use crate::interaction::InteractorDef;
 use crate::source::{Code, Diagnostic, Diagnostics, MOST_ERRORS, Mention, Vocabulary};
@@ -29,6 +32,20 @@ pub(crate) struct Blueprint {
     pub(crate) references: Vec<(Name, Mention)>,
     pub(crate) place: Option<Place>,
     pub(crate) runs_while_paused: bool,
+    /// How a client can make the same. A scenario's own actors have none.
+    pub(crate) recipe: Option<Recipe>,
+    pub(crate) relevance: Relevance,
+    pub(crate) lent: Lent,
+}
+
+/// An actor's `run: owner` charts and their sub-machines, and all that those can do that the server is told of.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lent {
+    pub(crate) charts: Vec<Name>,
+    /// Those that they assign, if they are marked `replicate`.
+    pub(crate) vars: Vec<Name>,
+    pub(crate) emits: Vec<Name>,
+    pub(crate) triggers: Vec<Name>,
 }
 
 /// Two declarations of one variable that disagree on its type.
@@ -161,16 +178,51 @@ impl Definitions {
             .then(|| Place::new(at.unwrap_or(Vec3::ZERO), heading.unwrap_or(0.0)));
         let runs_while_paused =
             layers.iter().rev().find_map(|layer| layer.runs_while_paused).unwrap_or(false);
+        let relevance = layers.iter().rev().find_map(|layer| layer.relevance.clone()).unwrap_or_default();
+        let (lent, references) = (self.lent(&parts, &vars), starts.references);
         (
-            Blueprint { parts, interactor, vars, references: starts.references, place, runs_while_paused },
+            Blueprint {
+                parts,
+                interactor,
+                vars,
+                references,
+                place,
+                runs_while_paused,
+                recipe: None,
+                relevance,
+                lent,
+            },
             starts.clashes,
         )
+    }
+
+    fn lent(&self, parts: &Parts, vars: &Vars) -> Lent {
+        let charts: Vec<u32> = parts
+            .charts
+            .iter()
+            .copied()
+            .filter(|&chart| self.charts[chart].runs_on == RunsOn::Owner)
+            .collect();
+        let mut lent =
+            Lent { charts: charts.iter().map(|&chart| self.charts[chart].name).collect(), ..Lent::default() };
+        for (uses, _) in self.uses_of(&Parts { charts, ..Parts::default() }) {
+            lent.charts.extend(uses.charts.iter().map(|chart| chart.name));
+            lent.vars
+                .extend(vars.replicated().map(|(name, _)| name).filter(|name| uses.assigned.contains(name)));
+            lent.emits.extend(&uses.emits);
+            lent.triggers.extend(uses.triggers.iter().map(|trigger| trigger.name));
+        }
+        lent
     }
 
     /// Makes each variable wake the systems whose conditions read it.
     pub(crate) fn watch(&self, vars: &mut Vars, uses: &[(&Uses, Watchers)], is_character: bool) {
         for &(uses, watchers) in uses {
             uses.watched.iter().for_each(|&name| vars.watch(name, watchers));
+            uses.vars
+                .iter()
+                .filter(|var| var.is_replicated)
+                .for_each(|var| vars.watch(var.name, Watchers::NETWORK));
         }
         vars.watch(hidden::object_state(), Watchers::URGENT);
         vars.watch(hidden::object_enabled(), Watchers::URGENT);

@@ -38,6 +38,8 @@ pub(crate) struct Events {
     pub(crate) handled: Families,
     /// The same for each chart, in the order of the catalog.
     pub(crate) handled_by_chart: Vec<Families>,
+    /// Those that a client may send to its own actors.
+    pub(crate) from_owner: Families,
     /// Those that are handled, deferred or declared.
     known: Families,
     payloads: FxHashMap<&'static str, FieldTypes>,
@@ -52,6 +54,7 @@ impl Events {
             ..Self::default()
         };
         events.known.names.extend(charts.iter().flat_map(Chart::deferred_events));
+        events.from_owner.names.extend(charts.iter().flat_map(|chart| &chart.owner_events).copied());
         for (event, fields) in charts.iter().flat_map(|chart| &chart.payloads) {
             events.known.names.add(event.name);
             let payload = events.payloads.entry(event.name.as_str()).or_default();

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::events::Events;
+use super::manifest::Manifest;
 use super::{ActorDef, CAST_MEMBER, Definitions, FileKind, Sources, checks};
 use crate::base::{Catalog, Name};
 use crate::expr::FieldTypes;
@@ -10,7 +11,8 @@ use crate::source::{Code, Diagnostics, Mention, Node, Reader, Site, Vocabulary};
 use crate::{animator, brain, chart, experience, interaction};
 
 pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definitions {
-    let mut files = Files { sources, diagnostics, damaged: FxHashSet::default() };
+    let mut files =
+        Files { sources, diagnostics, damaged: FxHashSet::default(), manifest: Manifest::default() };
     let mut definitions = Definitions {
         charts: files.catalog(FileKind::Chart, chart::load),
         brains: files.catalog(FileKind::Brain, brain::load),
@@ -23,6 +25,7 @@ pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definition
             .collect(),
         objects: Catalog::new("object"),
         events: Events::default(),
+        manifest: Manifest::default(),
         emits: Vocabulary::default(),
         tasks: Vocabulary::default(),
         diagnostics: Diagnostics::default(),
@@ -37,8 +40,8 @@ pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definition
         reader.rests_on_damage = rests_on_damage;
         interaction::load(name, reader, root, &user_vars)
     });
-    let Files { mut diagnostics, damaged, .. } = files;
-    definitions.damaged = damaged;
+    let Files { mut diagnostics, damaged, manifest, .. } = files;
+    (definitions.damaged, definitions.manifest) = (damaged, manifest);
     definitions.emits = definitions.all_uses().flat_map(|uses| &uses.emits).copied().collect();
     definitions.tasks = definitions.all_uses().flat_map(|uses| &uses.tasks).copied().collect();
 
@@ -56,6 +59,7 @@ struct Files<'a> {
     sources: &'a Sources,
     diagnostics: Diagnostics,
     damaged: FxHashSet<(FileKind, Name)>,
+    manifest: Manifest,
 }
 
 impl Files<'_> {
@@ -66,8 +70,10 @@ impl Files<'_> {
                 self.damaged.insert((kind, source.name));
                 continue;
             };
-            definitions
-                .extend(reader.parse().map(|root| (source.name, load(source.name, &mut reader, &root))));
+            if let Some(root) = reader.parse() {
+                self.manifest.add(kind, source.name, root.fingerprint());
+                definitions.push((source.name, load(source.name, &mut reader, &root)));
+            }
             if reader.diagnostics.has_errors() {
                 self.damaged.insert((kind, source.name));
             }

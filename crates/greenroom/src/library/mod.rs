@@ -7,6 +7,8 @@ mod events;
 mod folder;
 mod kind;
 mod loading;
+mod manifest;
+mod recipe;
 mod sources;
 
 use std::fmt;
@@ -22,6 +24,7 @@ pub(crate) use blueprint::{Blueprint, Parts};
 
 pub(crate) use folder::read_file;
 pub use kind::FileKind;
+pub(crate) use recipe::Recipe;
 pub use sources::Sources;
 
 use crate::animator::AnimatorDef;
@@ -108,6 +111,7 @@ pub(crate) struct Definitions {
     /// The names that any definition emits, and the tasks that any starts.
     pub(crate) emits: Vocabulary,
     pub(crate) tasks: Vocabulary,
+    pub(crate) manifest: manifest::Manifest,
     pub(crate) diagnostics: Diagnostics,
     /// The definitions with errors. What depends on one is not blamed for it.
     pub(crate) damaged: FxHashSet<(FileKind, Name)>,

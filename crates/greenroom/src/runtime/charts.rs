@@ -1,8 +1,8 @@
 //! The runtime's calls for charts.
 
 use super::Runtime;
-use crate::base::{ActorId, Error, Event, Name, System, Watchers, hidden};
-use crate::chart::{ActiveState, Chart, Machines};
+use crate::base::{ActorId, Error, Event, Name, News, System, Watchers, hidden};
+use crate::chart::{ActiveState, Chart, Machines, RunsOn};
 use crate::library::Parts;
 
 /// Charts.
@@ -24,9 +24,10 @@ impl Runtime {
 
     #[inline]
     pub(crate) fn deliver(&mut self, id: ActorId, event: &Event) -> bool {
-        self.machines
-            .get_mut(id)
-            .is_some_and(|machines| machines.send(&self.library.charts, &mut self.world, id, event))
+        let machines = self.machines.get_mut(id);
+        let is_received =
+            machines.is_some_and(|machines| machines.send(&self.library.charts, &mut self.world, id, event));
+        is_received | (self.world.is_networked() && self.forward(id, event, is_received))
     }
 
     /// Whether any of the actor's machines is in the state, given by its name or its dotted path.
@@ -53,7 +54,10 @@ impl Runtime {
     /// The states that the actor's machines are in, from the outside in, each machine before its sub-machines.
     pub fn active_states(&self, id: ActorId) -> Result<Vec<ActiveState>, Error> {
         self.world.check(id)?;
-        Ok(self.machines.get(id).map_or(Vec::new(), |machines| machines.active_states(&self.library.charts)))
+        Ok(self
+            .machines
+            .get(id)
+            .map_or(Vec::new(), |machines| machines.active_states(&self.library.charts, self.world.now(id))))
     }
 
     /// Starts one more machine on an actor, which gains any of the chart's variables that it lacks.
@@ -63,6 +67,9 @@ impl Runtime {
     pub fn start_chart(&mut self, id: ActorId, chart: impl Into<Name>) -> Result<(), Error> {
         self.world.check(id)?;
         let chart = self.library.charts.find(chart.into())?;
+        if self.world.standing(id).is_copy() && self.library.charts[chart].runs_on != RunsOn::Local {
+            return Err(Error::ServerOnly("start a chart that is not `run: local`"));
+        }
         let is_character = self.interactor(id).is_ok();
         let parts = Parts { charts: vec![chart], ..Parts::default() };
         let uses = self.library.uses_of(&parts);
@@ -79,6 +86,9 @@ impl Runtime {
         let counters = added.vars.iter().map(|(name, _)| name).filter(|&name| hidden::is_read_only(name));
         counters.for_each(|counter| vars.watch(counter, Watchers::SYSTEMS | Watchers::URGENT));
         self.library.watch(vars, &uses, is_character);
+        for (name, _) in added.vars.replicated() {
+            self.world.announce(id, News::Var(name));
+        }
 
         self.machines.get_or_insert_with(id, Machines::default).start(
             &self.library.charts,
@@ -106,7 +116,10 @@ impl Runtime {
     pub fn has_finished(&self, id: ActorId, chart: impl Into<Name>) -> Result<bool, Error> {
         self.world.check(id)?;
         let chart = self.library.charts.find(chart.into())?;
-        Ok(self.machines.get(id).is_some_and(|machines| machines.has_finished(chart)))
+        Ok(self.machines.get(id).is_some_and(|machines| {
+            machines.has_finished(chart)
+                || machines.mirrored().is_some_and(|mirror| mirror.has_finished(&self.library.charts, chart))
+        }))
     }
 
     #[inline]

@@ -8,6 +8,7 @@ mod experiences;
 mod interaction;
 mod machine;
 mod outbox;
+mod sharing;
 mod spawn;
 mod tasks;
 
@@ -24,7 +25,7 @@ use crate::brain::Brain;
 use crate::chart::Machines;
 use crate::experience::Experiences;
 use crate::interaction::Interaction;
-use crate::library::{Definitions, Library};
+use crate::library::{Blueprint, Definitions, Library};
 
 /// A game's state: its actors, and the experience that is running.
 ///
@@ -41,6 +42,7 @@ pub struct Runtime {
     interaction: Interaction,
     experiences: Experiences,
     blueprints: spawn::Blueprints,
+    made_from: PerActor<Arc<Blueprint>>,
 }
 
 impl Runtime {
@@ -62,6 +64,7 @@ impl Runtime {
             animators: PerActor::default(),
             interaction: Interaction::default(),
             blueprints: spawn::Blueprints::default(),
+            made_from: PerActor::default(),
         }
     }
 

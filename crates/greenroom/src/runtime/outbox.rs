@@ -2,7 +2,7 @@
 
 use super::Runtime;
 use crate::base::{
-    ActorId, Assignment, Command, Delivery, Error, Location, Name, Trace, Value, Verdict, World,
+    ActorId, Assignment, Command, Delivery, Error, Location, Name, News, Trace, Value, Verdict, World,
 };
 use crate::chart::Machines;
 use crate::expr::assigned;
@@ -35,7 +35,7 @@ impl Runtime {
         let world = &mut self.world;
         match command {
             Command::Send(Delivery { to, event, location }) => {
-                if !world.is_alive(to) || self.machines.get(to).is_none() {
+                if !world.is_alive(to) || self.machines.get(to).is_none() && !world.is_networked() {
                     undeliverable(world, event.name, location, "its addressee is gone, or runs no chart");
                 } else {
                     self.deliver(to, &event);
@@ -57,19 +57,28 @@ impl Runtime {
                     world.warn(to, location, error.to_string());
                 }
             }
-            Command::Trigger { to, trigger, var, location } if world.is_alive(to) => match world.get(to, var)
-            {
-                Some(_) => world.set(to, var, Value::Bool(true)),
-                None => world.warn(
-                    to,
-                    location,
-                    format!("the actor has no animator with a trigger named `{trigger}`"),
-                ),
-            },
+            Command::Trigger { to, trigger, var, location, is_private } if world.is_alive(to) => {
+                match world.get(to, var) {
+                    Some(_) => {
+                        world.set(to, var, Value::Bool(true));
+                        if !is_private {
+                            world.announce(to, News::Trigger(trigger));
+                        }
+                    }
+                    None => world.warn(
+                        to,
+                        location,
+                        format!("the actor has no animator with a trigger named `{trigger}`"),
+                    ),
+                }
+            }
             Command::Request { to, request, location } if world.is_alive(to) => {
                 self.deliver_request(to, request, location)
             }
             Command::Experience { tag, values } => self.deliver_experience(tag, values),
+            Command::Despawn(id) if world.is_alive(id) && world.standing(id).is_copy() => {
+                world.warn(id, None, Error::ServerOnly("despawn its actors").to_string());
+            }
             Command::Despawn(id) if world.is_alive(id) => self.remove(id),
             Command::Assign { var: subject, location, .. }
             | Command::Trigger { trigger: subject, location, .. } => {

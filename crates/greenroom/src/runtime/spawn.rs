@@ -5,10 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Runtime;
-use crate::base::{ActorId, EffectKind, Error, Name, Place, Value, Vec3, World, known};
-use crate::chart::Machines;
-use crate::library::{ActorDef, Blueprint, Definitions, Parts};
-use crate::source::Diagnostics;
+use crate::base::{ActorId, EffectKind, Error, Name, Place, Standing, Value, Vec3, World, known};
+
+use crate::library::{Blueprint, Definitions, Parts, Recipe};
 
 /// What to spawn. A plain name converts to one, as in `runtime.spawn("door")`.
 ///
@@ -26,17 +25,6 @@ pub struct Spawn {
     vars: Vec<(Name, Value)>,
     at: Option<Vec3>,
     heading: Option<f32>,
-}
-
-/// The part of a [`Spawn`] that decides its blueprint.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-struct Recipe {
-    from: Option<Name>,
-    charts: Vec<Name>,
-    brain: Option<Name>,
-    animator: Option<Name>,
-    object: Option<Name>,
-    is_character: bool,
 }
 
 #[derive(Clone, Default)]
@@ -122,71 +110,27 @@ impl From<Name> for Spawn {
     }
 }
 
-impl Recipe {
-    fn blueprint(&self, library: &Definitions) -> Result<Blueprint, Error> {
-        let layers: Vec<&ActorDef> =
-            self.from.and_then(|name| library.actors.get(name)).into_iter().collect();
-        let mut parts = match self.from {
-            Some(name) if layers.is_empty() => library.parts_named(name)?,
-            _ => library.parts_of(&layers, &mut Diagnostics::default()),
-        };
-        for &name in &self.charts {
-            let chart = library.charts.find(name)?;
-            if parts.charts.contains(&chart) {
-                return Err(Error::AlreadyRunning(name));
-            }
-            parts.charts.push(chart);
-        }
-        parts.brain = self.brain.map(|name| library.brains.find(name)).transpose()?.or(parts.brain);
-        parts.animator =
-            self.animator.map(|name| library.animators.find(name)).transpose()?.or(parts.animator);
-        parts.object = self.object.map(|name| library.objects.find(name)).transpose()?.or(parts.object);
-
-        let defaults = ActorDef { interactor: self.is_character.then(Arc::default), ..ActorDef::default() };
-        let (blueprint, clashes) = library.blueprint(parts, &[&[&defaults], &layers[..]].concat());
-        clashes.first().map_or(Ok(blueprint), |clash| Err(clash.error()))
-    }
-}
-
-impl Definitions {
-    /// Every definition of this name, as the parts of one actor.
-    pub(crate) fn parts_named(&self, name: Name) -> Result<Parts, Error> {
-        let parts = Parts {
-            charts: self.charts.index_of(name).into_iter().collect(),
-            brain: self.brains.index_of(name),
-            animator: self.animators.index_of(name),
-            object: self.objects.index_of(name),
-        };
-        let known = [
-            self.actors.names(),
-            self.charts.names(),
-            self.brains.names(),
-            self.animators.names(),
-            self.objects.names(),
-        ];
-        if parts == Parts::default() {
-            Err(Error::unknown("actor or definition", name, known.concat()))
-        } else {
-            Ok(parts)
-        }
-    }
-}
-
 impl Runtime {
     /// Spawns an actor. Its machines, brain and animator enter their first states at once.
     ///
     /// # Errors
     /// If a name is unknown or taken, or a variable has the wrong type.
     pub fn spawn(&mut self, spawn: impl Into<Spawn>) -> Result<ActorId, Error> {
-        let Spawn { recipe, name, vars, at, heading } = spawn.into();
-        let blueprint = match self.blueprints.0.get(&recipe) {
-            Some(known) => known.clone(),
-            None => {
-                let blueprint = Arc::new(recipe.blueprint(&self.library)?);
-                self.blueprints.0.insert(recipe, blueprint.clone());
-                blueprint
-            }
-        };
+        self.spawn_as(spawn.into(), Standing::Own)
+    }
+
+    pub(crate) fn blueprint_for(&mut self, recipe: &Recipe) -> Result<Arc<Blueprint>, Error> {
+        if let Some(known) = self.blueprints.0.get(recipe) {
+            return Ok(known.clone());
+        }
+        let blueprint = Arc::new(recipe.blueprint(&self.library)?);
+        self.blueprints.0.insert(recipe.clone(), blueprint.clone());
+        Ok(blueprint)
+    }
+
+    pub(crate) fn spawn_as(&mut self, spawn: Spawn, standing: Standing) -> Result<ActorId, Error> {
+        let Spawn { recipe, name, vars, at, heading } = spawn;
+        let blueprint = self.blueprint_for(&recipe)?;
         let values = vars.into_iter().map(|(name, value)| {
             let old = blueprint
                 .vars
@@ -205,19 +149,27 @@ impl Runtime {
         }
 
         let id = self.create(&blueprint, name)?;
-        self.world.actor_mut(id).place = place;
+        let actor = self.world.actor_mut(id);
+        (actor.place, actor.standing) = (place, standing);
         self.start(id, &blueprint, &values);
         self.apply_outbox();
         Ok(id)
     }
 
     /// The first half of spawning. Several actors can be created and then started, so that they see each other.
-    pub(crate) fn create(&mut self, blueprint: &Blueprint, name: Option<Name>) -> Result<ActorId, Error> {
+    pub(crate) fn create(
+        &mut self,
+        blueprint: &Arc<Blueprint>,
+        name: Option<Name>,
+    ) -> Result<ActorId, Error> {
         if let Some(name) = name.filter(|&name| self.world.named(name).is_some()) {
             return Err(Error::NameTaken(name));
         }
         let id = self.world.add_actor(name, blueprint.vars.clone());
         self.world.actor_mut(id).place = blueprint.place;
+        if self.world.is_networked() {
+            self.made_from.get_or_insert_with(id, || blueprint.clone());
+        }
         if blueprint.runs_while_paused {
             self.world.set_runs_while_paused(id, true);
         }
@@ -226,7 +178,9 @@ impl Runtime {
 
     /// The second half. The caller then applies the outbox.
     pub(crate) fn start(&mut self, id: ActorId, blueprint: &Blueprint, values: &[(Name, Value)]) {
-        for (var, other) in &blueprint.references {
+        // A copy's variables have come from the server.
+        let is_copy = self.world.standing(id).is_copy();
+        for (var, other) in blueprint.references.iter().filter(|_| !is_copy) {
             self.world.set(id, *var, self.world.named(other.name).into());
         }
         values.iter().for_each(|&(name, value)| self.world.set(id, name, value));
@@ -237,26 +191,24 @@ impl Runtime {
         blueprint.interactor.as_ref().inspect(|interactor| self.attach_interactor(id, interactor));
         animator.inspect(|&animator| self.attach_animator(id, animator));
         brain.inspect(|&brain| self.attach_brain(id, brain));
-        for &chart in charts {
-            let machines = self.machines.get_or_insert_with(id, Machines::default);
-            if let Err(error) = machines.start(&self.library.charts, &mut self.world, id, chart) {
-                self.world.warn(id, None, error.to_string());
-            }
-        }
+        self.place_charts(id, charts, |_| true);
     }
 
     /// Removes an actor. Its uses abort, its tasks are cancelled and each exit action runs once.
     ///
     /// # Errors
-    /// If it is gone already.
+    /// If it is gone already, or is a client's copy of the server's actor.
     pub fn despawn(&mut self, id: ActorId) -> Result<(), Error> {
         self.world.check(id)?;
+        if self.world.standing(id).is_copy() {
+            return Err(Error::ServerOnly("despawn its actors"));
+        }
         self.remove(id);
         self.apply_outbox();
         Ok(())
     }
 
-    pub(super) fn remove(&mut self, id: ActorId) {
+    pub(crate) fn remove(&mut self, id: ActorId) {
         self.detach_interaction(id);
         self.detach_brain(id);
         if let Some(mut machines) = self.machines.remove(id) {
@@ -265,5 +217,6 @@ impl Runtime {
         self.detach_animator(id);
         self.world.report(id, EffectKind::Despawned);
         self.world.remove_actor(id);
+        self.made_from.remove(id);
     }
 }

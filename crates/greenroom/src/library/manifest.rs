@@ -1,0 +1,50 @@
+//! Tells whether two machines have the same base game, and if not, which files differ.
+
+use std::collections::BTreeMap;
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+
+use super::FileKind;
+use crate::base::Name;
+
+/// A fingerprint for each definition, by its file's name. Folders do not count. Nor do experiences, which are
+/// compared when one is activated.
+#[derive(Default)]
+pub(crate) struct Manifest(BTreeMap<String, u64>);
+
+impl Manifest {
+    pub(super) fn add(&mut self, kind: FileKind, name: Name, fingerprint: u64) {
+        if kind != FileKind::Experience {
+            self.0.insert(format!("{name}.{kind}.yaml"), fingerprint);
+        }
+    }
+
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut hasher = FnvHasher::default();
+        for (name, fingerprint) in &self.0 {
+            hasher.write(name.as_bytes());
+            hasher.write(&fingerprint.to_le_bytes());
+        }
+        hasher.finish()
+    }
+
+    pub(crate) fn files(&self) -> Vec<(String, u64)> {
+        self.0.clone().into_iter().collect()
+    }
+
+    /// Each file that is not the same in the server's list, with how.
+    pub(crate) fn differences(&self, theirs: &[(String, u64)]) -> Vec<String> {
+        let theirs: BTreeMap<&String, u64> =
+            theirs.iter().map(|(name, fingerprint)| (name, *fingerprint)).collect();
+        let ours = self.0.iter().filter_map(|(name, ours)| match theirs.get(name) {
+            None => Some(format!("{name} (not on the server)")),
+            Some(theirs) => (theirs != ours).then(|| name.clone()),
+        });
+        let missing = theirs
+            .keys()
+            .filter(|name| !self.0.contains_key(**name))
+            .map(|name| format!("{name} (missing here)"));
+        ours.chain(missing).collect()
+    }
+}

@@ -1,0 +1,157 @@
+//! How each direction spells names and actors.
+//!
+//! The server numbers a name when it first sends it, and sends the number from then on. A client's few messages
+//! spell their names out. Both use the server's ids for actors.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{ActorId, Malformed, Name, Sink, Source, Wire};
+use crate::source::MAX_NAME_BYTES;
+
+/// Later names are spelt out each time.
+const MAX_NUMBERED: usize = 1 << 16;
+/// In place of a name's number: its text follows.
+const SPELT_OUT: usize = 0;
+
+/// The server's side of one connection's table.
+#[derive(Clone, Debug, Default)]
+pub(super) struct NameTable {
+    numbers: FxHashMap<Name, usize>,
+    names: Vec<Name>,
+}
+
+/// A client's actors by the server's ids, and the reverse.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ids {
+    pub(super) local: FxHashMap<ActorId, ActorId>,
+    pub(super) remote: FxHashMap<ActorId, ActorId>,
+}
+
+enum Spelling<'a> {
+    Server(&'a mut NameTable),
+    Client(&'a Ids),
+}
+
+pub(super) struct Encoder<'a> {
+    pub(super) packet: Vec<u8>,
+    spelling: Spelling<'a>,
+}
+
+impl<'a> Encoder<'a> {
+    pub(super) fn for_server(table: &'a mut NameTable) -> Self {
+        Self { packet: Vec::new(), spelling: Spelling::Server(table) }
+    }
+
+    pub(super) fn for_client(ids: &'a Ids) -> Self {
+        Self { packet: Vec::new(), spelling: Spelling::Client(ids) }
+    }
+
+    /// Adds a message, unless that makes the packet longer than `limit`. Says whether it did.
+    pub(super) fn add(&mut self, message: &impl Wire, limit: usize) -> bool {
+        let length = self.packet.len();
+        let numbered = if let Spelling::Server(table) = &self.spelling { table.names.len() } else { 0 };
+        message.put(self);
+        if self.packet.len() <= limit {
+            return true;
+        }
+        self.packet.truncate(length);
+        if let Spelling::Server(NameTable { numbers, names }) = &mut self.spelling {
+            names.drain(numbered..).for_each(|unsent| _ = numbers.remove(&unsent));
+        }
+        false
+    }
+}
+
+impl Sink for Encoder<'_> {
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.packet.extend_from_slice(bytes);
+    }
+
+    fn name(&mut self, name: Name) {
+        if let Spelling::Server(table) = &mut self.spelling {
+            if let Some(&number) = table.numbers.get(&name) {
+                return number.put(self);
+            }
+            if table.names.len() < MAX_NUMBERED {
+                table.names.push(name);
+                table.numbers.insert(name, table.names.len());
+            }
+            SPELT_OUT.put(self);
+        }
+        name.as_str().len().put(self);
+        self.bytes(name.as_str().as_bytes());
+    }
+
+    fn actor(&mut self, actor: ActorId) {
+        let remote = match &self.spelling {
+            Spelling::Server(_) => actor,
+            Spelling::Client(ids) => ids.remote.get(&actor).copied().unwrap_or(ActorId::NOBODY),
+        };
+        remote.to_parts().put(self);
+    }
+}
+
+pub(super) enum Reading<'a> {
+    /// A name lives for ever, so a client may introduce only so many that this process has not seen.
+    OnServer {
+        new_names_left: &'a mut usize,
+    },
+    OnClient {
+        names: &'a mut Vec<Name>,
+        ids: &'a Ids,
+    },
+}
+
+pub(super) struct Decoder<'a, 'p> {
+    pub(super) rest: &'p [u8],
+    pub(super) reading: Reading<'a>,
+}
+
+impl<'p> Decoder<'_, 'p> {
+    fn slice(&mut self, count: usize) -> Result<&'p [u8], Malformed> {
+        self.rest.split_off(..count).ok_or(Malformed)
+    }
+
+    fn text(&mut self) -> Result<&'p str, Malformed> {
+        let length = usize::take(self)?;
+        std::str::from_utf8(self.slice(length)?).map_err(|_| Malformed)
+    }
+}
+
+impl Source for Decoder<'_, '_> {
+    fn bytes(&mut self, count: usize) -> Result<&[u8], Malformed> {
+        self.slice(count)
+    }
+
+    fn name(&mut self) -> Result<Name, Malformed> {
+        let number =
+            if matches!(self.reading, Reading::OnClient { .. }) { usize::take(self)? } else { SPELT_OUT };
+        let text = if number == SPELT_OUT { self.text()? } else { "" };
+        match &mut self.reading {
+            Reading::OnClient { names, .. } if number != SPELT_OUT => {
+                names.get(number - 1).copied().ok_or(Malformed)
+            }
+            Reading::OnClient { names, .. } => {
+                let name = Name::new(text);
+                names.extend((names.len() < MAX_NUMBERED).then_some(name));
+                Ok(name)
+            }
+            Reading::OnServer { .. } if let Some(name) = Name::existing(text) => Ok(name),
+            Reading::OnServer { new_names_left } => {
+                **new_names_left = new_names_left
+                    .checked_sub(1)
+                    .filter(|_| text.len() <= MAX_NAME_BYTES)
+                    .ok_or(Malformed)?;
+                Ok(Name::new(text))
+            }
+        }
+    }
+
+    fn actor(&mut self) -> Result<ActorId, Malformed> {
+        let remote = ActorId::from_parts(Wire::take(self)?).ok_or(Malformed)?;
+        Ok(match &self.reading {
+            Reading::OnServer { .. } => remote,
+            Reading::OnClient { ids, .. } => ids.local.get(&remote).copied().unwrap_or(ActorId::NOBODY),
+        })
+    }
+}

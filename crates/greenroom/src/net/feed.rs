@@ -1,0 +1,194 @@
+//! What one client has yet to be sent.
+//!
+//! Answers and decisions go first. News keeps its order behind them. Variables and unsynced actors wait as
+//! bare names, and are read only when their turn comes, so each goes once, with its latest value.
+
+use std::collections::VecDeque;
+use std::hash::Hash;
+
+use rustc_hash::FxHashSet;
+
+use super::codec::{Encoder, NameTable};
+use super::deeds::appearance;
+use super::protocol::{Deed, Down};
+use super::roster::Roster;
+use crate::base::{ActorId, ClientId, Name, Value};
+use crate::runtime::Runtime;
+
+/// A queue that holds each item once.
+#[derive(Clone, Debug)]
+pub(super) struct Waiting<T> {
+    order: VecDeque<T>,
+    members: FxHashSet<T>,
+}
+
+impl<T> Default for Waiting<T> {
+    fn default() -> Self {
+        Self { order: VecDeque::new(), members: FxHashSet::default() }
+    }
+}
+
+impl<T: Copy + Eq + Hash> Waiting<T> {
+    pub(super) fn add(&mut self, item: T) {
+        if self.members.insert(item) {
+            self.order.push_back(item);
+        }
+    }
+
+    pub(super) fn first(&self) -> Option<T> {
+        self.order.front().copied()
+    }
+
+    pub(super) fn next(&mut self) -> Option<T> {
+        self.order.pop_front().inspect(|item| _ = self.members.remove(item))
+    }
+}
+
+/// What a feed reads when something's turn comes.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook<'a> {
+    pub(super) runtime: &'a Runtime,
+    pub(super) roster: &'a Roster,
+    pub(super) client: ClientId,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Feed {
+    pub(super) urgent: VecDeque<Down>,
+    pub(super) ordered: VecDeque<Down>,
+    /// The actors that the client will have once it has received all of `ordered`.
+    known: FxHashSet<ActorId>,
+    /// Those of them that are relevant within a radius.
+    known_ranged: FxHashSet<ActorId>,
+    unsynced: Waiting<ActorId>,
+    changed: Waiting<(ActorId, Name)>,
+    is_syncing: bool,
+    table: NameTable,
+    /// What it has been sent, less each tick's budget.
+    bytes_owed: usize,
+}
+
+impl Feed {
+    pub(super) fn backlog(&self) -> usize {
+        self.urgent.len() + self.ordered.len()
+    }
+
+    pub(super) fn knows(&self, actor: ActorId) -> bool {
+        self.known.contains(&actor)
+    }
+
+    pub(super) fn known_ranged(&self) -> impl Iterator<Item = ActorId> {
+        self.known_ranged.iter().copied()
+    }
+
+    pub(super) fn begin_tick(&mut self, budget: usize) {
+        self.bytes_owed = self.bytes_owed.saturating_sub(budget);
+    }
+
+    /// Drops all that is waiting, and starts sending the present state instead.
+    pub(super) fn resync(&mut self, Outlook { runtime, roster, client }: Outlook<'_>) {
+        let mut urgent = std::mem::take(&mut self.urgent);
+        urgent.retain(|message| matches!(message, Down::Welcome { .. }));
+        urgent.push_back(Down::Resync { is_game_paused: runtime.is_game_paused() });
+        urgent.extend(runtime.present_decision().map(|decision| Down::Decision { decision }));
+        let table = std::mem::take(&mut self.table);
+        *self = Self { urgent, table, is_syncing: true, bytes_owed: self.bytes_owed, ..Self::default() };
+        roster.owned_by(client).chain(runtime.actors()).for_each(|actor| self.unsynced.add(actor));
+    }
+
+    /// Brings the client's having an actor into line with whether it should.
+    pub(super) fn review(&mut self, actor: ActorId, Outlook { runtime, roster, client }: Outlook<'_>) {
+        let has_it = self.knows(actor);
+        match (has_it, roster.is_relevant(runtime, actor, client, has_it)) {
+            (false, true) => self.unsynced.add(actor),
+            (true, false) => self.vanish(actor, !runtime.exists(actor)),
+            (true, true) if roster.is_ranged(actor) => _ = self.known_ranged.insert(actor),
+            _ => {}
+        }
+    }
+
+    /// Unless it `is_new`, it comes with all its state.
+    pub(super) fn introduce(
+        &mut self,
+        actor: ActorId,
+        is_new: bool,
+        Outlook { runtime, roster, client }: Outlook<'_>,
+    ) {
+        if self.knows(actor) || !roster.is_relevant(runtime, actor, client, false) {
+            return;
+        }
+        self.known.insert(actor);
+        self.known_ranged.extend(roster.is_ranged(actor).then_some(actor));
+        let appearance = appearance(runtime, actor, roster.owner(actor) == Some(client), is_new);
+        self.ordered.push_back(Down::Appear { actor: Box::new(appearance) });
+
+        // Until now the client has read any reference to it as none.
+        for holder in runtime.world.referrers_of(actor) {
+            let references = runtime
+                .world
+                .actor(holder)
+                .vars
+                .replicated()
+                .filter(|&(_, value)| value == Value::from(actor));
+            references.for_each(|(name, _)| self.note_change(holder, name));
+        }
+    }
+
+    pub(super) fn vanish(&mut self, actor: ActorId, is_despawned: bool) {
+        if self.known.remove(&actor) {
+            self.known_ranged.remove(&actor);
+            self.ordered.push_back(Down::Vanish { actor, is_despawned });
+        }
+    }
+
+    pub(super) fn note_change(&mut self, actor: ActorId, var: Name) {
+        if self.knows(actor) {
+            self.changed.add((actor, var));
+        }
+    }
+
+    /// Moves one variable and one actor into the order, if any wait.
+    fn top_up(&mut self, outlook: Outlook<'_>) {
+        while let Some((actor, name)) = self.changed.next() {
+            if self.knows(actor)
+                && let Ok(value) = outlook.runtime.world.read(actor, name)
+            {
+                self.ordered.push_back(Down::Deed { actor, deed: Deed::Var { name, value } });
+                break;
+            }
+        }
+        let before = self.ordered.len();
+        while self.ordered.len() == before
+            && let Some(actor) = self.unsynced.next()
+        {
+            self.introduce(actor, false, outlook);
+        }
+        if self.unsynced.first().is_none() && std::mem::take(&mut self.is_syncing) {
+            self.ordered.push_back(Down::Synced);
+        }
+    }
+
+    /// As much as the budget allows. All the news so far must have been handed out, because an actor's
+    /// state is read here, and the news that follows must start from it.
+    pub(super) fn packet(&mut self, budget: usize, outlook: Outlook<'_>) -> Option<Vec<u8>> {
+        let room = budget.checked_sub(self.bytes_owed).filter(|&room| room > 0)?;
+        let mut table = std::mem::take(&mut self.table);
+        let mut encoder = Encoder::for_server(&mut table);
+        // Once at least, so that a steady stream of news cannot starve the rest.
+        self.top_up(outlook);
+        loop {
+            if self.backlog() == 0 {
+                self.top_up(outlook);
+            }
+            let lane = if self.urgent.is_empty() { &mut self.ordered } else { &mut self.urgent };
+            let limit = if encoder.packet.is_empty() && room == budget { usize::MAX } else { room };
+            if lane.pop_front_if(|message| encoder.add(message, limit)).is_none() {
+                break;
+            }
+        }
+        let packet = encoder.packet;
+        self.table = table;
+        self.bytes_owed += packet.len();
+        (!packet.is_empty()).then_some(packet)
+    }
+}

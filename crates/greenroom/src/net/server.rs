@@ -1,0 +1,297 @@
+//! The server, as the game sees it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::feed::{Feed, Outlook};
+use super::gate::{Gate, NEW_NAMES_IN_ALL};
+use super::protocol::Down;
+use super::roster::Roster;
+use super::settings::{ClientStats, ServerSettings};
+use crate::base::{
+    AbortCause, ActorId, ClientId, EffectKind, Effects, Error, Name, NetEffect, News, Queries, Relevance,
+    Standing, Ticket, Time, known,
+};
+use crate::library::{Blueprint, Library};
+use crate::runtime::{Runtime, Spawn};
+
+/// The authority: a [`Runtime`], and what each client has been told of it.
+///
+/// Make the game's ordinary calls on [`runtime_mut`](Self::runtime_mut), but tick the server itself.
+#[derive(Clone)]
+pub struct Server {
+    pub(super) runtime: Runtime,
+    pub(super) settings: ServerSettings,
+    pub(super) players: BTreeMap<ClientId, Player>,
+    pub(super) roster: Roster,
+    pub(super) new_names_left: usize,
+    /// As the clients were last told.
+    pub(super) is_game_paused: bool,
+    /// The actors whose relevance may have changed, and the clients whose own actors have moved.
+    pub(super) to_review: Vec<ActorId>,
+    pub(super) moved_clients: Vec<ClientId>,
+    /// Scratch space.
+    pub(super) news: Vec<(ActorId, News)>,
+}
+
+/// A client that is connected, or may come back.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Player {
+    pub(super) connection: Option<Connection>,
+    /// Set from when it leaves until it has joined again.
+    pub(super) left_at: Option<Time>,
+    pub(super) stats: ClientStats,
+    pub(super) next_report_at: Time,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Connection {
+    pub(super) stage: Stage,
+    pub(super) gate: Gate,
+    pub(super) feed: Feed,
+    /// Some of what it sent was dropped, so once this time has passed, both sides start afresh.
+    pub(super) resync_at: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stage {
+    Greeting,
+    Joined,
+    Refused,
+}
+
+impl Player {
+    /// The feed of a client that has been let in.
+    pub(super) fn feed(&mut self) -> Option<&mut Feed> {
+        self.connection
+            .as_mut()
+            .filter(|connection| connection.stage == Stage::Joined)
+            .map(|connection| &mut connection.feed)
+    }
+}
+
+/// The game.
+impl Server {
+    /// A server with no actors and no clients.
+    pub fn new(library: Library, settings: ServerSettings) -> Self {
+        let settings = settings.workable();
+        let mut runtime = Runtime::networked(library, settings.seed, settings.role);
+        runtime.set_validation(settings.validation.clone());
+        Self {
+            runtime,
+            settings,
+            players: BTreeMap::new(),
+            roster: Roster::new(),
+            new_names_left: NEW_NAMES_IN_ALL,
+            is_game_paused: false,
+            to_review: Vec::new(),
+            moved_clients: Vec::new(),
+            news: Vec::new(),
+        }
+    }
+
+    /// The game's true state.
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+
+    /// For the game's ordinary calls. What they change reaches the clients by itself.
+    pub fn runtime_mut(&mut self) -> &mut Runtime {
+        &mut self.runtime
+    }
+
+    /// As [`Runtime::tick`]. Afterwards, ask for [each client's packet](Self::packet_for).
+    pub fn tick(&mut self, dt: impl Into<Time>, queries: &dyn Queries, effects: &mut Effects) {
+        self.runtime.tick(dt, queries, effects);
+        self.broadcast(None);
+        self.mind_the_time();
+        self.runtime.flush(effects);
+    }
+
+    /// Spawns an actor that a client controls. The client need not have connected yet.
+    pub fn spawn_for(&mut self, owner: ClientId, spawn: impl Into<Spawn>) -> Result<ActorId, Error> {
+        let actor = self.runtime.spawn_as(spawn.into(), Standing::Lent)?;
+        self.roster.set_owner(actor, Some(owner));
+        self.moved_clients.push(owner);
+        Ok(actor)
+    }
+
+    /// The first half of spawning a scenario's actor.
+    pub(crate) fn create(
+        &mut self,
+        blueprint: &Arc<Blueprint>,
+        name: Name,
+        owner: Option<ClientId>,
+    ) -> Result<ActorId, Error> {
+        let actor = self.runtime.create(blueprint, Some(name))?;
+        self.runtime.world.actor_mut(actor).standing =
+            if owner.is_some() { Standing::Lent } else { Standing::Own };
+        self.roster.set_owner(actor, owner);
+        self.moved_clients.extend(owner);
+        Ok(actor)
+    }
+
+    /// The client that controls a living actor. With none, the server does.
+    pub fn owner(&self, actor: ActorId) -> Option<ClientId> {
+        self.roster.owner(actor).filter(|_| self.runtime.exists(actor))
+    }
+
+    /// Hands an actor over. Its use aborts, and its `run: owner` charts start again on the new owner's machine.
+    pub fn set_owner(&mut self, actor: ActorId, owner: Option<ClientId>) -> Result<(), Error> {
+        self.runtime.world.check(actor)?;
+        let previous = self.roster.owner(actor);
+        if owner == previous {
+            return Ok(());
+        }
+        self.broadcast(None);
+        self.tell(previous, actor, Down::Control { actor, is_owned: false });
+        self.runtime.clear_mirror(actor);
+        self.broadcast(previous);
+
+        self.runtime.set_standing(actor, if owner.is_some() { Standing::Lent } else { Standing::Own });
+        self.runtime.world.report(actor, EffectKind::Net(NetEffect::OwnerChanged { owner, previous }));
+        self.broadcast(None);
+        self.roster.set_owner(actor, owner);
+        self.tell(owner, actor, Down::Control { actor, is_owned: true });
+        self.to_review.push(actor);
+        self.moved_clients.extend([previous, owner].into_iter().flatten());
+        self.runtime.apply_outbox();
+        Ok(())
+    }
+
+    /// Chooses which clients have an actor. For one that must stay secret, call this straight after spawning it.
+    pub fn set_relevance(&mut self, actor: ActorId, relevance: Relevance) -> Result<(), Error> {
+        self.runtime.world.check(actor)?;
+        if matches!(relevance, Relevance::Within(radius) if !radius.is_finite()) {
+            return Err(Error::NotFinite(known!("radius")));
+        }
+        self.roster.set_relevance(actor, relevance);
+        self.roster.refile(&self.runtime, actor);
+        self.to_review.push(actor);
+        Ok(())
+    }
+
+    /// Waits until every client has loaded the present experience or refused it, or `timeout` has passed.
+    /// The ticket comes back in [`NetEffect::BarrierLifted`].
+    pub fn wait_for_clients(&mut self, timeout: impl Into<Time>) -> Ticket {
+        self.runtime.wait_for_clients(timeout.into())
+    }
+
+    /// Whether a client has joined, and both it and the server have loaded the present experience, if there is one.
+    pub fn is_ready(&self, client: ClientId) -> bool {
+        self.clients().any(|joined| joined == client) && self.runtime.is_client_ready(client)
+    }
+}
+
+/// The transport.
+impl Server {
+    /// Says that a client has connected. It joins when its first packet has been checked.
+    /// An id that is connected already is disconnected first.
+    pub fn connect(&mut self, client: ClientId) {
+        self.disconnect(client);
+        let gate = Gate::new(&self.settings);
+        let connection = Connection { stage: Stage::Greeting, gate, feed: Feed::default(), resync_at: None };
+        self.players.entry(client).or_default().connection = Some(connection);
+    }
+
+    /// Says that a client has gone. Its uses abort, and its actors wait for it until the reconnect window closes.
+    pub fn disconnect(&mut self, client: ClientId) {
+        let Some(player) = self.players.get_mut(&client) else { return };
+        if player.connection.take().is_none_or(|connection| connection.stage != Stage::Joined) {
+            self.players.retain(|&other, player| other != client || player.left_at.is_some());
+            return;
+        }
+        player.left_at = Some(self.runtime.time());
+        self.report(NetEffect::ClientLeft { client });
+        self.runtime.client_left(client);
+        for actor in self.living_actors_of(client) {
+            self.runtime.clear_mirror(actor);
+            self.runtime.standing_changed(actor, AbortCause::Disconnect);
+        }
+        self.runtime.apply_outbox();
+    }
+
+    /// What to send a client now, if anything. Ask after each tick, unless the transport is congested: what
+    /// waits meanwhile is bounded.
+    pub fn packet_for(&mut self, client: ClientId) -> Option<Vec<u8>> {
+        self.broadcast(None);
+        let Player { connection, stats, .. } = self.players.get_mut(&client)?;
+        let outlook = Outlook { runtime: &self.runtime, roster: &self.roster, client };
+        let packet = connection.as_mut()?.feed.packet(self.settings.bytes_per_tick, outlook)?;
+        stats.bytes_sent += packet.len() as u64;
+        Some(packet)
+    }
+
+    /// The clients that have joined, and are still connected.
+    pub fn clients(&self) -> impl Iterator<Item = ClientId> {
+        let has_joined = |player: &Player| {
+            player.connection.as_ref().is_some_and(|connection| connection.stage == Stage::Joined)
+        };
+        self.players.iter().filter(move |(_, player)| has_joined(player)).map(|(&client, _)| client)
+    }
+
+    /// The counts for a client that is connected, or may still come back.
+    pub fn stats(&self, client: ClientId) -> Option<ClientStats> {
+        let player = self.players.get(&client)?;
+        Some(ClientStats {
+            backlog: player.connection.as_ref().map_or(0, |connection| connection.feed.backlog()),
+            ..player.stats
+        })
+    }
+}
+
+impl Server {
+    pub(super) fn report(&mut self, effect: NetEffect) {
+        self.runtime.world.report(None, EffectKind::Net(effect));
+    }
+
+    fn living_actors_of(&self, client: ClientId) -> Vec<ActorId> {
+        self.roster.owned_by(client).filter(|&actor| self.runtime.exists(actor)).collect()
+    }
+
+    /// Tells one client something about an actor, if it has that actor.
+    fn tell(&mut self, client: Option<ClientId>, actor: ActorId, message: Down) {
+        let feed = client.and_then(|client| self.players.get_mut(&client)?.feed());
+        feed.filter(|feed| feed.knows(actor))
+            .map(|feed| &mut feed.ordered)
+            .into_iter()
+            .for_each(|lane| lane.push_back(message.clone()));
+    }
+
+    /// Renews the budgets, and acts on the deadlines that have passed.
+    fn mind_the_time(&mut self) {
+        let now = self.runtime.time();
+        let (mut to_resync, mut to_forget) = (Vec::new(), Vec::new());
+        for (&client, player) in &mut self.players {
+            if let Some(connection) = &mut player.connection {
+                connection.feed.begin_tick(self.settings.bytes_per_tick);
+                to_resync.extend(connection.resync_at.take_if(|due| *due <= now).map(|_| client));
+            }
+            to_forget.extend(
+                player
+                    .left_at
+                    .take_if(|left_at| now - *left_at > self.settings.reconnect_window)
+                    .map(|_| client),
+            );
+        }
+        to_resync.into_iter().for_each(|client| self.resync(client));
+        for client in to_forget {
+            for actor in self.living_actors_of(client) {
+                // An error only means that an earlier handover despawned this one.
+                self.set_owner(actor, None).ok();
+            }
+            self.players.retain(|&other, player| other != client || player.connection.is_some());
+            self.report(NetEffect::ClientForgotten { client });
+        }
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server")
+            .field("runtime", &self.runtime)
+            .field("clients", &self.clients().count())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,122 @@
+//! What the runtime does differently as a server or a client: which charts run here, and where events go.
+
+use std::sync::Arc;
+
+use super::Runtime;
+use crate::base::{AbortCause, ActorId, Event, Journal, Name, News, Role, Standing, Time};
+use crate::chart::{ActiveState, Machines, RunsOn};
+use crate::library::{Blueprint, Library};
+
+impl Runtime {
+    pub(crate) fn networked(library: Library, seed: u64, role: Role) -> Self {
+        let mut runtime = Self::with_seed(library, seed);
+        (runtime.world.role, runtime.world.journal) = (role, Some(Journal::default()));
+        runtime
+    }
+
+    /// What a living actor was made from. Only a server or a client keeps that.
+    pub(crate) fn blueprint_of(&self, id: ActorId) -> Option<&Blueprint> {
+        self.made_from.get(id).map(Arc::as_ref)
+    }
+
+    pub(crate) fn is_from_owner(&self, event: Name) -> bool {
+        self.library.events.from_owner.includes(event)
+    }
+
+    pub(super) fn runs_here(&self, id: ActorId, chart: u32) -> bool {
+        let standing = self.world.standing(id);
+        match self.library.charts[chart].runs_on {
+            RunsOn::Server => !standing.is_copy(),
+            RunsOn::Owner => standing.is_controlled(),
+            RunsOn::Local => true,
+        }
+    }
+
+    /// Starts those of an actor's charts that belong on this machine, if `is_chosen`, and stops those that do not.
+    pub(super) fn place_charts(&mut self, id: ActorId, charts: &[u32], is_chosen: impl Fn(RunsOn) -> bool) {
+        for &chart in charts.iter().filter(|&&chart| is_chosen(self.library.charts[chart].runs_on)) {
+            let runs_here = self.runs_here(id, chart);
+            let (machines, charts) =
+                (self.machines.get_or_insert_with(id, Machines::default), &self.library.charts);
+            if !runs_here {
+                machines.stop(charts, &mut self.world, id, chart);
+            } else if let Err(error) = machines.start(charts, &mut self.world, id, chart) {
+                self.world.warn(id, None, error.to_string());
+            }
+        }
+        if self.world.standing(id).is_copy() {
+            self.set_animator_leads(id, charts.iter().any(|&chart| self.runs_here(id, chart)));
+        }
+    }
+
+    /// Gives an actor another controller. The caller then applies the outbox.
+    pub(crate) fn set_standing(&mut self, id: ActorId, standing: Standing) {
+        let previous = std::mem::replace(&mut self.world.actor_mut(id).standing, standing);
+        self.standing_changed(id, AbortCause::LossOfControl);
+        if let Some(blueprint) = self.made_from.get(id).filter(|_| previous != standing).cloned() {
+            self.place_charts(id, &blueprint.parts.charts, |runs_on| runs_on == RunsOn::Owner);
+        }
+    }
+
+    /// Passes an event on to the charts that run on another machine. Says whether any will get it.
+    #[inline(never)]
+    pub(super) fn forward(&mut self, id: ActorId, event: &Event, is_received_here: bool) -> bool {
+        let lent = self.blueprint_of(id).map_or(&[][..], |blueprint| &blueprint.lent.charts);
+        let is_wanted =
+            |&chart: &Name| self.library.charts.get(chart).is_some_and(|chart| chart.wants(event.name));
+        let is_forwarded = match self.world.standing(id) {
+            Standing::Own => return false,
+            Standing::Lent => lent.iter().any(is_wanted),
+            Standing::Borrowed => self.is_from_owner(event.name),
+            Standing::Watched => false,
+        };
+        if is_forwarded {
+            self.world.announce(id, News::Event(event.clone()));
+        } else if self.world.standing(id).is_copy()
+            && !self.world.is_muted()
+            && !(is_received_here && self.wants_here(id, event.name))
+        {
+            let rule = "a client can send only events declared `from: owner`, to its own actors";
+            self.world.warn(id, None, format!("`{}` does not reach the server: {rule}", event.name));
+        }
+        is_forwarded
+    }
+
+    fn wants_here(&self, id: ActorId, event: Name) -> bool {
+        self.machines.get(id).is_some_and(|machines| machines.wants(&self.library.charts, event))
+    }
+
+    /// The states that other machines mirror: those of charts that run here, and maybe those that this one mirrors.
+    pub(crate) fn shared_states(&self, id: ActorId, with_mirrored: bool) -> Vec<ActiveState> {
+        let states = |machines: &Machines| {
+            machines.shared_states(&self.library.charts, self.world.now(id), with_mirrored)
+        };
+        self.machines.get(id).map_or(Vec::new(), states)
+    }
+
+    pub(crate) fn mirror_entry(&mut self, id: ActorId, chart: Name, path: Name) -> bool {
+        // A client believes the server. The server lets a client run each top-level chart once.
+        let top_level = self.blueprint_of(id).map_or(&[][..], |blueprint| &blueprint.parts.charts);
+        let is_sole = self.world.role != Role::Client
+            && top_level.iter().any(|&index| self.library.charts[index].name == chart);
+        let mirror = self.machines.get_or_insert_with(id, Machines::default).mirror();
+        mirror.enter(&self.library.charts, &mut self.world, id, (chart, path), is_sole)
+    }
+
+    pub(crate) fn mirror_exit(&mut self, id: ActorId, chart: Name, path: Name) -> bool {
+        self.machines.get_mut(id).is_some_and(|machines| {
+            machines.mirror().exit(&self.library.charts, &mut self.world, id, (chart, path))
+        })
+    }
+
+    pub(crate) fn mirror_states(&mut self, id: ActorId, states: &[((Name, Name), Time)]) {
+        if !states.is_empty() || self.machines.get(id).is_some() {
+            let mirror = self.machines.get_or_insert_with(id, Machines::default).mirror();
+            mirror.replace(&self.library.charts, &mut self.world, id, states);
+        }
+    }
+
+    pub(crate) fn clear_mirror(&mut self, id: ActorId) {
+        self.mirror_states(id, &[]);
+    }
+}
