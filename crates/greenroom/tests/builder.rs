@@ -136,7 +136,7 @@ fn awkward_names_and_values_arrive_unchanged() {
         let mut runtime = Runtime::new(load(&chart).unwrap());
         let actor = runtime.spawn("x").unwrap();
         assert_eq!(runtime.active_states(actor).unwrap()[0].state, text);
-        assert_eq!(runtime.get::<Option<Name>>(actor, "word").unwrap().unwrap(), text);
+        assert_eq!(Value::from(runtime.get::<Option<Name>>(actor, "word").unwrap()), text.into());
     }
 }
 

@@ -7,7 +7,8 @@ const ROOM: &str = "states:\n  room: { machines: [lamp] }\n";
 
 #[test]
 fn errors_in_every_file_are_reported_at_once() {
-    let folder = Folder::with(&[("a.chart.yaml", TYPO), ("deep/b.chart.yaml", "states: { a: { entr: x } }")]);
+    let folder =
+        Folder::with(&[("a.chart.yaml", TYPO), ("deep/b.chart.yaml", "states: { a: { entr: emit x } }")]);
     folder.run("check").exits(1).says("a.chart.yaml:3:18").says("did you mean `lit`?").says("2 errors");
 
     let json = folder.run("check --json").exits(1).json();
