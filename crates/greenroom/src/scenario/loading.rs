@@ -44,6 +44,10 @@ impl Script {
 
     fn fill(&mut self, reader: &mut Reader, root: &Node, definitions: &Definitions) {
         let keys = reader.keys(root, &FORM);
+        // Actors alone will do for the prompt, but an empty file must not pass as a test.
+        if root.is_empty() {
+            reader.required(keys, "steps");
+        }
         if let Some(span) = keys.span_of("network") {
             reader
                 .error(Code::Unsupported, span, "multiplayer is not supported yet")

@@ -4,29 +4,39 @@ use saphyr_parser::ScanError;
 
 use super::{Code, Reader, SMART_QUOTES, Span};
 
-/// Reports a character that the parser would misread in silence, and says whether there is one.
+/// Reports a character that the parser would misread, and says whether there is one.
 pub(super) fn report_stray_character(reader: &mut Reader) -> bool {
     let file = reader.file.clone();
-    let odd_space = || {
-        let mut starts = std::iter::once(0).chain(file.text.match_indices('\n').map(|(at, _)| at + 1));
-        starts.find_map(|start| {
-            let rest = file.text[start..].trim_start_matches(' ');
-            rest.starts_with(|c: char| c.is_whitespace() && !c.is_ascii())
-                .then(|| file.text.len() - rest.len())
-        })
-    };
-    if let Some(at) = file.text.find('\0') {
-        reader
-            .error(Code::Syntax, file.char_at(at), "the file holds a zero byte")
-            .hint("save it as UTF-8 text");
-    } else if let Some(at) = odd_space() {
-        reader
-            .error(Code::Syntax, file.char_at(at), "this line is indented with a no-break or a wide space")
-            .hint("YAML is indented with ordinary spaces: type the indentation again");
-    } else {
-        return false;
+    let mut start = 0;
+    for line in file.text.split_inclusive('\n') {
+        if let Some((offset, message, hint)) = stray_character(line) {
+            reader.error(Code::Syntax, file.char_at(start + offset), message).hint(hint);
+            return true;
+        }
+        start += line.len();
     }
-    true
+    false
+}
+
+/// Where it is in the line, with a message and a hint.
+fn stray_character(line: &str) -> Option<(usize, &'static str, &'static str)> {
+    if let Some(at) = line.find('\0') {
+        return Some((at, "the file holds a zero byte", "save it as UTF-8 text"));
+    }
+    if line.starts_with("```") {
+        return Some((0, "this is a Markdown code fence", "remove this line, and the one that closes it"));
+    }
+    // The places where YAML needs a real space: in the indentation, after a dash, and after a key.
+    let body = line.trim_start_matches([' ', '-']);
+    let after_key =
+        body.split_once(':').filter(|(key, _)| !key.contains(['#', '"', '\''])).map(|(_, rest)| rest);
+    let is_odd = |rest: &&str| rest.starts_with(|c: char| c.is_whitespace() && !c.is_ascii());
+    let rest = std::iter::once(body).chain(after_key).find(is_odd)?;
+    Some((
+        line.len() - rest.len(),
+        "this is a no-break or a wide space",
+        "type an ordinary space in its place",
+    ))
 }
 
 pub(super) fn report(reader: &mut Reader, error: &ScanError) {

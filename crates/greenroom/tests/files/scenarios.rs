@@ -17,6 +17,11 @@ fn the_rate_is_sixty_unless_it_is_given() {
 }
 
 #[test]
+fn an_empty_file_is_not_a_scenario() {
+    assert_one(&problems(&[(SCENARIO, "")]), "E006", "", "`steps`");
+}
+
+#[test]
 fn the_seed_decides_the_timeline() {
     let files = [(CHART, "states: { a: { enter: emit roll n=random } }")];
     let run = |seed: u8| scenario(&files, &format!("seed: {seed}\nactors: {{ x: {{ charts: a }} }}")).run();

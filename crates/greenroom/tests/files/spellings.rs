@@ -129,6 +129,15 @@ fn indentation_that_is_not_spaces_is_named() {
 }
 
 #[test]
+fn what_comes_along_from_a_web_page_is_named() {
+    assert_one(&check_chart("```yaml\nstates: { a: {} }\n```\n"), "E002", "`", "code fence");
+    for text in ["initial:\u{a0}a\nstates: { a: {} }", "states: { a: {} }\nenter:\n  -\u{a0}emit x"] {
+        assert_one(&check_chart(text), "E002", "\u{a0}", "no-break");
+    }
+    assert!(check_chart("# note:\u{a0}fine\nstates: { a: {} }").is_empty());
+}
+
+#[test]
 fn smart_quotes_are_named() {
     for state in ["on: { go: “a” }", "enter: emit “x”", "enter: mood = “calm”", "“enter”: emit x"]
     {
