@@ -6,6 +6,7 @@ use super::definition::{Body, Chart, Entry, Kind, Pattern, ROOT, Rule, RuleId, S
 use super::forms::{ENTRY, FORM, RULE};
 use super::lints;
 use super::outline::Outline;
+use super::payloads::Payloads;
 use crate::base::{Name, System};
 use crate::expr::{Context, WorkDef, read_field_types};
 use crate::source::{Code, Keys, Node, NodeKind, Reader, Span};
@@ -26,7 +27,8 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Chart {
     let mut context = Context::new(System::Chart);
     context.read_vars(reader, keys.get("vars"));
     context.chart = Some((name, chart.named.keys().copied().collect()));
-    let mut loader = Loader { outline, context, reader, rule_spans: Vec::new() };
+    let payloads = Payloads::of(chart);
+    let mut loader = Loader { outline, payloads, context, reader, rule_spans: Vec::new() };
     for state in 0..loader.outline.chart.states.len() {
         loader.outline.chart.states[state].body = loader.body(state);
     }
@@ -64,6 +66,7 @@ fn summarize(chart: &mut Chart) {
 
 struct Loader<'a, 'n> {
     outline: Outline<'n>,
+    payloads: Payloads,
     context: Context,
     reader: &'a mut Reader,
     rule_spans: Vec<Span>,
@@ -141,9 +144,7 @@ impl Loader<'_, '_> {
 
     /// Lets the next expressions read the payloads of the events that `pattern` takes.
     fn offer_fields(&mut self, pattern: Pattern) {
-        let payloads = self.outline.chart.payloads.iter();
-        let matching = payloads.filter(|(event, _)| pattern.overlaps(Pattern::Family(event.name)));
-        self.context.event = Some(matching.flat_map(|(_, fields)| fields).copied().collect());
+        self.context.event = Some(self.payloads.fields(&self.outline.chart, pattern));
     }
 
     fn rules(&mut self, source: StateId, node: &Node, is_watched: bool) -> Range<RuleId> {

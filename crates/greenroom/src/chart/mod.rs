@@ -9,6 +9,7 @@ mod lints;
 mod loading;
 mod machines;
 mod outline;
+mod payloads;
 mod queue;
 mod routes;
 mod selection;
