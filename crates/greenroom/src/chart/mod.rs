@@ -10,6 +10,7 @@ mod loading;
 mod machines;
 mod mirror;
 mod outline;
+mod payloads;
 mod queue;
 mod routes;
 mod selection;
