@@ -34,6 +34,8 @@ pub(crate) struct Context {
     /// A variable whose declaration is wrong has no type, and its uses are not reported again.
     vars: FxHashMap<Name, Option<Type>>,
     triggers: FxHashSet<Name>,
+    /// Hidden variables that `vars` may give a starting value.
+    pub(crate) settable: Vec<Name>,
     /// The variables and the triggers.
     pub(super) names: Arc<Vocabulary>,
     /// Whether `vars` as a whole is wrong, so that nobody can say what it lacks.
@@ -80,7 +82,9 @@ impl Context {
         self.vars_are_damaged |= node.is_some_and(|node| !node.is_map() && !node.is_empty());
         for (key, node) in reader.entries(node) {
             Arc::make_mut(&mut self.names).extend(key.scalar().map(Name::new));
-            let Some(mut declared) = read_declaration(reader, key, node) else {
+            let is_settable =
+                key.scalar().is_some_and(|name| self.settable.iter().any(|settable| *settable == name));
+            let Some(mut declared) = read_declaration(reader, key, node, is_settable) else {
                 self.vars.entry(key.scalar().unwrap_or_default().into()).or_insert(None);
                 continue;
             };

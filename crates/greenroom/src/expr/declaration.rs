@@ -65,9 +65,14 @@ pub(crate) fn read_value(reader: &mut Reader, node: &Node) -> Option<Value> {
 }
 
 /// One entry of `vars`.
-pub(crate) fn read_declaration(reader: &mut Reader, key: &Node, node: &Node) -> Option<Declared> {
+pub(crate) fn read_declaration(
+    reader: &mut Reader,
+    key: &Node,
+    node: &Node,
+    may_be_hidden: bool,
+) -> Option<Declared> {
     let name = reader.name(key)?;
-    if RESERVED.contains(&name.as_str()) || name.as_str().contains(['.', '(', '`']) {
+    if RESERVED.contains(&name.as_str()) || !may_be_hidden && name.as_str().contains(['.', '(', '`']) {
         reader
             .error(Code::BadValue, key.span, format!("`{name}` cannot be the name of a variable"))
             .hint(format!("a name holds no `.`, `(` or backtick, and is none of {}", RESERVED.join(", ")));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Definitions;
-use crate::base::{Name, System, Vec3};
+use crate::base::{Name, System, Vec3, hidden};
 use crate::expr::{Context, Uses, VARS};
 use crate::interaction::{INTERACTOR, InteractorDef, load_interactor};
 use crate::source::{Form, Key, Mention, Node, Reader, Shape};
@@ -69,6 +69,7 @@ impl ActorDef {
     pub(crate) fn read(reader: &mut Reader, node: &Node, form: &'static Form) -> Self {
         let keys = reader.keys(node, form);
         let mut context = Context::new(System::Interaction);
+        context.settable = vec![hidden::object_state(), hidden::object_enabled()];
         context.read_vars(reader, keys.get("vars"));
         Self {
             from: keys.allows("from").then(|| keys.read("from", reader, Reader::mention)).flatten(),

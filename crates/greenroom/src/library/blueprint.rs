@@ -5,7 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{ActorDef, Definitions, FileKind};
-use crate::base::{Catalog, Error, Name, Place, System, Type, Value, Vars, Vec3, Watchers, closest, hidden};
+use crate::base::{
+    Catalog, Error, Name, Place, System, Type, Value, Vars, Vec3, Watchers, closest, hidden, known,
+};
 use crate::expr::{Declared, Uses};
 use crate::interaction::InteractorDef;
 use crate::source::{Code, Diagnostic, Diagnostics, MOST_ERRORS, Mention, Vocabulary};
@@ -70,6 +72,17 @@ impl Definitions {
             &inherited.flat_map(|uses| &uses.vars).map(|var| var.name).collect(),
             diagnostics,
         );
+        let object_vars =
+            actor.uses.vars.iter().filter(|var| var.name.is_within(known!("object")) && var.name.is_dotted());
+        for var in object_vars.filter(|_| layers.iter().all(|layer| layer.object.is_none())) {
+            diagnostics
+                .report(
+                    Code::Contradiction,
+                    &var.site,
+                    format!("the actor has no object to take `{}`", var.name),
+                )
+                .hint("give it an `object`");
+        }
         self.checked_blueprint(parts, &layers, diagnostics)
     }
 

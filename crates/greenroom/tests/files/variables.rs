@@ -123,3 +123,23 @@ fn a_sub_machine_clashes_with_its_parent() {
     let files = [COUNTER, ("b.chart.yaml", "vars: { ammo: true }\nstates: { b: { machines: a } }")];
     assert_one(&problems(&files), "E010", "ammo", "a bool, not an int");
 }
+
+#[test]
+fn an_actor_can_start_its_object_in_another_state() {
+    let door = (
+        "door.object.yaml",
+        "{ state: shut, sides: [{ actions: [{ state: shut, then: open }, { state: open, then: shut }] }] }",
+    );
+    let scenario = "
+actors:
+  front: { object: door }
+  back: { object: door, vars: { object.state: open, object.enabled: false } }
+steps:
+  - tick
+  - expect front.object.state == \"shut\" and front.object.enabled
+  - expect back.object.state == \"open\" and not back.object.enabled
+";
+    crate::support::play(&[door], scenario);
+    let problems = crate::support::problems(&[("ghost.actor.yaml", "vars: { object.state: open }")]);
+    assert_eq!(problems[0].message(), "the actor has no object to take `object.state`");
+}
