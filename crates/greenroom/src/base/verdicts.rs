@@ -12,21 +12,31 @@ words! {
         None = "none",
         /// The button is down and the hold is filling.
         Holding = "holding",
-        /// The claim awaits its answer. On one machine that comes at once, so this is never seen.
+        /// A client's request is leaving for the server. This is reported, and the use then runs at once.
         Pending = "pending",
         /// It is moving into place.
         Moving = "moving",
         /// The action is running.
         Acting = "acting",
-        /// The result is being committed. This is reported, and over within the tick.
+        /// The result is being committed. That is over within the tick, unless a client must wait to hear of it.
         Ending = "ending",
     }
 }
 
 words! {
-    /// Why a character cannot use an object.
+    /// Why a character cannot use an object. A server tests for these in this order.
     #[non_exhaustive]
     pub enum Refusal {
+        /// The server has no such object.
+        UnknownObject = "unknown_object",
+        /// This machine does not control the character.
+        NotOwner = "not_owner",
+        /// An experience is set, and the client or the server has yet to load it.
+        NotReady = "not_ready",
+        /// The character is using something, or is paused, stunned, dead or not able. Or the object is paused.
+        Busy = "busy",
+        /// Someone else has claimed the object.
+        InUse = "in_use",
         /// It is too far away, or nothing is near.
         Distance = "distance",
         /// It is looking elsewhere.
@@ -37,14 +47,12 @@ words! {
         Disabled = "disabled",
         /// A condition does not hold.
         Condition = "condition",
+        /// The server did not hear the hold begin.
+        Hold = "hold",
+        /// The object's state changed on the server while the request was on its way.
+        Stale = "stale",
         /// The side has no action for the object's state.
         NoActionForState = "no_action_for_state",
-        /// Someone else has claimed the object.
-        InUse = "in_use",
-        /// The character is using something, or is paused, stunned, dead or not able. Or the object is paused.
-        Busy = "busy",
-        /// This machine does not control the character.
-        NotOwner = "not_owner",
     }
 }
 

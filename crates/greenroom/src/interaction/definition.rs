@@ -1,5 +1,6 @@
 //! Objects and interactors, as their files define them.
 
+use super::policy::Policy;
 use super::sight::Sector;
 use crate::base::{Location, Name, Time, Vec3, words};
 use crate::expr::{Actions, Expr, Uses, WorkDef};
@@ -45,7 +46,28 @@ pub(super) enum Point {
 pub(super) struct Condition {
     pub(super) test: Test,
     pub(super) reason: Option<Name>,
+    /// `None` if the file does not say.
+    pub(super) validate: Option<Validate>,
     pub(super) location: Location,
+}
+
+impl Condition {
+    /// Whether a server checks it for a client's request.
+    pub(super) fn is_validated(&self) -> bool {
+        match self.validate.unwrap_or(Validate::Default) {
+            Validate::Default => matches!(self.test, Test::Expression(_)),
+            Validate::Always => true,
+            Validate::Never => false,
+        }
+    }
+}
+
+words! {
+    pub(super) enum Validate {
+        Default = "default",
+        Always = "always",
+        Never = "never",
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +115,9 @@ pub(super) struct Job {
     pub(super) work: WorkDef,
     /// With `keep`, where an object remembers the task's instance.
     pub(super) kept_in: Option<usize>,
+    pub(super) policy: Policy,
+    /// It is over no sooner than this, whoever finishes it.
+    pub(super) min_time: Time,
 }
 
 #[derive(Clone, Debug)]

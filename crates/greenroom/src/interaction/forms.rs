@@ -1,6 +1,7 @@
 //! The keys of an object's file, and of an actor's `interactor`.
 
-use super::definition::{Cancel, StartAction, Tracking};
+use super::definition::{Cancel, StartAction, Tracking, Validate};
+use super::policy::Policy;
 use crate::base::Words;
 use crate::expr::{ACTIONS, VARS, WITH};
 use crate::source::{Form, Key, Shape};
@@ -38,6 +39,11 @@ pub(super) static CONDITION: Form = Form {
         Key::new("if", Shape::Text, "An expression over the object and its `user`."),
         Key::new("ask", Shape::Text, "The name of a condition that the game answers, in place of `if`."),
         Key::new("else", Shape::Text, "The reason that a view gives when it does not hold."),
+        Key::new(
+            "validate",
+            Shape::Words(Validate::WORDS),
+            "Whether a server checks it for its clients. By default it checks an `if`, and not an `ask`.",
+        ),
     ],
 };
 
@@ -68,8 +74,15 @@ const TASK: Key = Key::new("task", Shape::Text, "The name of a task for the game
 const DURATION: Key = Key::new("duration", Shape::Duration, "A wait, in place of a task.");
 const KEEP: Key =
     Key::new("keep", Shape::Bool, "Whether all uses of an object share one instance of the task.");
+const ON: Key =
+    Key::new("on", Shape::Words(Policy::WORDS), "The machines that run it in multiplayer. By default all.");
+const MIN_TIME: Key = Key::new(
+    "min_time",
+    Shape::Duration,
+    "With `on: predicted` or `on: player`, the least that it takes. By default its `duration`, or 0s.",
+);
 
-pub(super) static MOVE: Form = Form { name: "a move", keys: &[TASK, WITH, DURATION, KEEP] };
+pub(super) static MOVE: Form = Form { name: "a move", keys: &[TASK, WITH, DURATION, KEEP, ON, MIN_TIME] };
 
 pub(super) static ACTION: Form = Form {
     name: "an object's action",
@@ -79,6 +92,8 @@ pub(super) static ACTION: Form = Form {
         WITH,
         DURATION,
         KEEP,
+        ON,
+        MIN_TIME,
         Key::new(
             "then",
             Shape::Text,

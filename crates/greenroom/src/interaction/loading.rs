@@ -5,8 +5,9 @@ use super::definition::{
     Action, Cancel, Condition, Job, ObjectDef, Point, Side, StartAction, Test, describe_state,
 };
 use super::forms::{ACTION, CONDITION, FORM, MOVE, SIDE};
+use super::policy::Policy;
 use super::sight::Sector;
-use crate::base::{Name, System, Value, hidden};
+use crate::base::{Name, System, Time, Value, hidden};
 use crate::expr::{Context, FieldTypes, WorkDef};
 use crate::source::{Code, Keys, Node, Reader};
 
@@ -111,11 +112,13 @@ impl Loader<'_> {
             return Some(Condition {
                 test: Test::Expression(context.guard(reader, node)?),
                 reason: None,
+                validate: None,
                 location,
             });
         }
         let keys = reader.keys(node, &CONDITION);
         let reason = keys.read("else", reader, Reader::name);
+        let validate = keys.read("validate", reader, Reader::word);
         let test = if let Some(name) = keys.get("ask") {
             reader.forbid(
                 keys,
@@ -127,7 +130,7 @@ impl Loader<'_> {
             let expression = reader.required(keys, "if")?;
             Test::Expression(context.guard(reader, expression)?)
         };
-        Some(Condition { test, reason, location })
+        Some(Condition { test, reason, validate, location })
     }
 
     fn sides(&mut self, nodes: &[Node]) -> Vec<Side> {
@@ -155,7 +158,8 @@ impl Loader<'_> {
 
     fn movement(&mut self, node: &Node) -> Option<Job> {
         if !node.is_map() {
-            return Some(Job { work: self.context.work(self.reader, node)?, kept_in: None });
+            let work = self.context.work(self.reader, node)?;
+            return Some(Job { work, kept_in: None, policy: Policy::All, min_time: Time::ZERO });
         }
         let keys = self.reader.keys(node, &MOVE);
         if keys.get("duration").is_none() {
@@ -183,9 +187,25 @@ impl Loader<'_> {
             self.reader.forbid(keys, "keep", "keeps a task's instance, but there is no `task`");
         }
         let keep = keys.read("keep", self.reader, Reader::bool) == Some(true);
+        let (policy, min_time) = self.policy(keys);
         let work = self.context.work_in(self.reader, keys)?;
+        // The server knows how long a wait takes, so a player cannot be allowed to say that it was shorter.
+        let length = if let WorkDef::Duration(length) = work { length } else { Time::ZERO };
         let kept_in = (keep && matches!(work, WorkDef::Host { .. })).then_some(self.kept_tasks);
         self.kept_tasks += usize::from(kept_in.is_some());
-        Some(Job { work, kept_in })
+        Some(Job { work, kept_in, policy, min_time: min_time.unwrap_or(length) })
+    }
+
+    fn policy(&mut self, keys: Keys<'_>) -> (Policy, Option<Time>) {
+        let policy = keys.read("on", self.reader, Reader::word::<Policy>);
+        let is_misspelt = policy.is_none() && keys.get("on").is_some();
+        if keys.get("task").is_none() && keys.get("duration").is_none() {
+            self.reader.forbid(keys, "on", "says where it runs, but there is no `task` or `duration`");
+            self.reader.forbid(keys, "min_time", "limits how soon it ends, but there is no `task`");
+        } else if !is_misspelt && !policy.is_some_and(Policy::trusts_player) {
+            let because = "limits how soon a player can end it, so it needs `on: predicted` or `on: player`";
+            self.reader.forbid(keys, "min_time", because);
+        }
+        (policy.unwrap_or(Policy::All), keys.read("min_time", self.reader, Reader::duration))
     }
 }

@@ -1,20 +1,32 @@
 //! Interaction: what a character can use, and what happens then.
 //!
 //! Characters do all the work. An object never ticks: it wakes the characters that track it when it changes.
+//!
+//! In multiplayer every machine runs the same use, and plays its own part in it. A server is `serving` and
+//! `judging`. A client is `predicting` for its own characters, and `following` for the rest.
 
 mod checks;
 mod definition;
+mod ending;
 mod focus;
+mod following;
 mod forms;
 mod index;
 mod instance;
+mod judging;
 mod loading;
 mod loading_interactor;
+mod messages;
+mod policy;
+mod predicting;
 mod pressing;
 mod scene;
+mod serving;
+mod shared;
 mod sight;
 mod tracking;
 mod using;
+mod validation;
 mod viewing;
 
 pub(crate) use definition::{InteractorDef, ObjectDef};
@@ -24,4 +36,6 @@ pub(crate) use forms::INTERACTOR;
 pub(crate) use instance::{Character, Interaction, Object};
 pub(crate) use loading::load;
 pub(crate) use loading_interactor::load_interactor;
+pub(crate) use messages::{Audience, UseNews, UseOrder, UseSnapshot};
 pub(crate) use scene::Scene;
+pub use validation::Validation;

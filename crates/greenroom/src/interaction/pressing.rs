@@ -4,12 +4,14 @@ use smallvec::SmallVec;
 
 use super::definition::Cancel;
 use super::instance::{Stage, Use};
+use super::messages::UseOrder;
+use super::policy::Part;
 use super::scene::Scene;
 use super::sight::Sight;
 use super::viewing::{Inquiry, Obstacle};
 use crate::base::{
-    AbortCause, ActorId, EffectKind, Location, Name, Queries, Refusal, System, Time, Trace, UsePhase, Value,
-    Verdict, World, hidden, known,
+    AbortCause, ActorId, EffectKind, Location, Name, Queries, Refusal, Role, System, Time, Trace, UsePhase,
+    Value, Verdict, World, hidden, known,
 };
 use crate::expr::Frame;
 
@@ -17,17 +19,19 @@ impl Scene<'_> {
     pub(crate) fn press(&mut self, id: ActorId, queries: &dyn Queries) {
         let Some(character) = self.state.characters.get_mut(id) else { return };
         character.refusal = None;
-        let (is_controlled, using) = (character.is_controlled, character.using);
-        if !is_controlled {
+        let using = character.using.filter(|using| !using.awaits_server());
+        if !character.is_controlled(self.world, id) {
             self.refuse_press(id, Refusal::NotOwner, None, |_| "another machine controls it".into());
         } else if self.world.is_paused(id) {
             self.refuse_press(id, Refusal::Busy, None, |_| "it is paused".into());
         } else if let Some(using) = using {
-            if self.defs[using.def].cancel == Cancel::OnPress {
-                return self.abort(id, AbortCause::Cancelled);
+            if self.defs[using.def].cancel == Cancel::OnPress && !using.is_over() {
+                return self.call_off(id, AbortCause::Cancelled);
             }
             let why = |world: &World| format!("it is already using {}", world.show(using.object.into()));
             self.refuse_press(id, Refusal::Busy, None, why);
+        } else if let Some((refusal, why)) = self.hindrance(id) {
+            self.refuse_press(id, refusal, None, |_| why.into());
         } else if let Some(cause) = self.incapacity(id) {
             let state = if cause == AbortCause::Death { "dead" } else { "stunned" };
             self.refuse_press(id, Refusal::Busy, None, |_| format!("it is {state}"));
@@ -44,16 +48,18 @@ impl Scene<'_> {
 
     pub(crate) fn release(&mut self, id: ActorId) {
         if let Some(using) = self.using(id)
-            && (using.stage.is_holding() || self.defs[using.def].cancel == Cancel::OnRelease)
+            && self.world.standing(id).is_controlled()
+            && (using.stage.is_holding()
+                || self.defs[using.def].cancel == Cancel::OnRelease && !using.is_over())
         {
-            self.abort(id, AbortCause::Cancelled);
+            self.call_off(id, AbortCause::Cancelled);
         }
     }
 
     /// Resets a hold that no longer qualifies, and claims the object for one that is complete.
     pub(super) fn advance_hold(&mut self, id: ActorId, queries: &dyn Queries) {
         let Some(character) = self.state.characters.get(id) else { return };
-        let Some(using @ Use { stage: Stage::Holding { until, .. }, .. }) = character.using else { return };
+        let Some(using @ Use { stage: Stage::Holding { until }, .. }) = character.using else { return };
         let Some(pair) = self.state.pair(self.defs, id, using.object) else { return };
         let (obstacle, sight) = match character.tracking(using.object) {
             Some(tracked) => {
@@ -97,14 +103,15 @@ impl Scene<'_> {
         let (object, side) = (self.state.objects.get(view.object)?, view.side?);
         let (def, now) = (&self.defs[object.def], self.world.now(id));
         let action = def.sides[usize::from(side)].action_for(object.state)?;
-        let stage = Stage::Holding { since: now, until: now + def.hold };
-        Some(Use { object: view.object, def: object.def, side, action, stage, stalled_at: None })
+        Some(Use::new(view.object, object.def, side, action, Stage::Holding { until: now + def.hold }, now))
     }
 
     fn begin(&mut self, id: ActorId, using: Use) {
+        self.set_aside(id);
         if using.stage.deadline() > self.world.now(id) {
             self.report_phase(id, using, UsePhase::Holding);
             self.set_use(id, using);
+            self.aim(using).inspect(|&aim| self.order(id, UseOrder::Hold { aim }));
         } else {
             self.claim(id, using);
         }
@@ -113,7 +120,7 @@ impl Scene<'_> {
 
     /// Takes the object, and resets everyone else's hold on it there and then.
     /// Otherwise two holds that complete in one tick could both win an action that takes no time.
-    fn claim(&mut self, id: ActorId, using: Use) {
+    pub(super) fn claim(&mut self, id: ActorId, using: Use) {
         let Some(object) = self.state.objects.get_mut(using.object) else { return };
         object.user = Some(id);
         for rival in self.holders_of(using.object) {
@@ -126,7 +133,14 @@ impl Scene<'_> {
             }
         }
         self.wake_trackers(using.object);
-        self.start_work(id, using);
+        if let Some(aim) = self.aim(using) {
+            self.predict(id, using, aim);
+        } else if using.part == Part::Whole && self.world.role == Role::ListenHost && self.is_server() {
+            self.petition(id);
+            self.start_work(id, Use { part: Part::Provisional, ..using });
+        } else {
+            self.start_work(id, using);
+        }
     }
 
     /// Gives the refusal of the object that the character came closest to using.
@@ -152,7 +166,7 @@ impl Scene<'_> {
         self.refuse_press(id, Refusal::Busy, Some(able_if.location), why);
     }
 
-    fn refuse_object(&mut self, id: ActorId, object: ActorId, obstacle: Obstacle, sight: Sight) {
+    pub(super) fn refuse_object(&mut self, id: ActorId, object: ActorId, obstacle: Obstacle, sight: Sight) {
         let Some(pair) = self.state.pair(self.defs, id, object) else { return };
         self.world.trace(id, |world| pair.explain(world, Verdict::Refused, obstacle, sight));
         let (refusal, reason) = obstacle.refusal(pair.def);
@@ -174,7 +188,13 @@ impl Scene<'_> {
         self.refuse(id, None, refusal, None);
     }
 
-    fn refuse(&mut self, id: ActorId, object: Option<ActorId>, refusal: Refusal, reason: Option<Name>) {
+    pub(super) fn refuse(
+        &mut self,
+        id: ActorId,
+        object: Option<ActorId>,
+        refusal: Refusal,
+        reason: Option<Name>,
+    ) {
         if let Some(character) = self.state.characters.get_mut(id) {
             character.refusal = Some((refusal, reason));
             self.world.report(id, EffectKind::UseRefused { object, refusal, reason });

@@ -6,9 +6,14 @@ use smallvec::SmallVec;
 
 use super::definition::{InteractorDef, ObjectDef};
 use super::instance::{Character, Interaction, Object};
+use super::messages::{Conclusion, Status};
+use super::shared::{Account, Ledger, Replica};
 use super::sight::{is_in_reach, place_of};
+use super::validation::Trail;
 use super::viewing::Pair;
-use crate::base::{AbortCause, ActorId, Catalog, EffectKind, Place, Queries, System, World, hidden};
+use crate::base::{
+    AbortCause, ActorId, Basis, Catalog, EffectKind, Place, Queries, Standing, System, World, hidden,
+};
 
 /// The system's state, with what it needs in order to change.
 ///
@@ -42,9 +47,20 @@ impl Scene<'_> {
             state: self.world.get_as(id, hidden::object_state()).flatten(),
             changed_at: self.world.now(id),
             user: None,
+            is_awaited: false,
             trackers: SmallVec::new(),
             kept: Vec::new(),
         };
+        if self.is_server() || self.is_copy(id) {
+            let is_enabled = self.world.get_as(id, hidden::object_enabled()) == Some(true);
+            let status = Status { state: object.state, revision: 0, is_enabled, user: None };
+            let (trail, visitors) = (Trail::default(), SmallVec::new());
+            let ledger = Ledger { serial: 0, status, trail, visitors, is_warned: false };
+            self.state.shared.ledgers.get_or_insert_with(id, || ledger);
+        }
+        if self.is_server() {
+            self.vet(id, def);
+        }
         self.state.objects.get_or_insert_with(id, || object);
         let reach = self.defs[def].reach;
         self.state.index.objects(reach).insert(id, place_of(self.world, id).at);
@@ -53,19 +69,31 @@ impl Scene<'_> {
 
     pub(crate) fn add_character(&mut self, id: ActorId, def: &Arc<InteractorDef>) {
         self.state.characters.get_or_insert_with(id, || Character::new(def.clone()));
+        if self.is_server() {
+            self.state.shared.accounts.get_or_insert_with(id, Account::default);
+        } else if self.is_copy(id) {
+            self.state.shared.replicas.get_or_insert_with(id, Replica::default);
+        }
         self.state.index.characters.insert(id, place_of(self.world, id).at);
         self.world.enlist(id, System::Interaction);
     }
 
     pub(crate) fn remove(&mut self, id: ActorId) {
         let at = place_of(self.world, id).at;
-        self.abort(id, AbortCause::Despawn);
+        self.state.shared.replicas.get_mut(id).into_iter().for_each(|replica| replica.is_cut_off = true);
+        self.drop_uses(id, AbortCause::Despawn);
         self.lose_all_views(id);
         if self.state.characters.remove(id).is_some() {
             self.state.index.characters.remove(id, at);
         }
         self.settle_use_of(id);
         self.abort_uses_of(id, AbortCause::Despawn);
+        if self.world.is_networked() {
+            self.dismiss_visitors(id);
+            self.state.shared.ledgers.remove(id);
+            self.state.shared.accounts.remove(id);
+            self.state.shared.replicas.remove(id);
+        }
         if let Some(object) = self.state.objects.remove(id) {
             self.state.index.objects(self.defs[object.def].reach).remove(id, at);
             object.trackers.into_iter().for_each(|tracker| self.forget(tracker, id));
@@ -77,6 +105,9 @@ impl Scene<'_> {
         let old = self.world.actor_mut(id).place.replace(place);
         if old == Some(place) {
             return;
+        }
+        if let Some(old) = old.filter(|_| self.is_server()) {
+            self.leave_trail(id, old);
         }
         let from = old.unwrap_or_default().at;
         if self.state.characters.get(id).is_some() {
@@ -91,17 +122,42 @@ impl Scene<'_> {
         }
     }
 
-    pub(crate) fn set_controlled(&mut self, id: ActorId, is_controlled: bool) {
+    pub(crate) fn set_controlled(&mut self, id: ActorId, is_wanted: bool) {
         let Some(character) = self.state.characters.get_mut(id) else { return };
-        if std::mem::replace(&mut character.is_controlled, is_controlled) == is_controlled {
+        let has_changed = std::mem::replace(&mut character.is_wanted, is_wanted) != is_wanted;
+        if !has_changed || !self.world.standing(id).is_controlled() {
             return;
         }
-        if is_controlled {
+        if is_wanted {
             self.world.wake(id, System::Interaction);
         } else {
             self.abort(id, AbortCause::LossOfControl);
             self.lose_all_views(id);
         }
+    }
+
+    /// Acts on a character's having another owner, or on the connection between it and its owner being lost.
+    pub(crate) fn change_hands(&mut self, id: ActorId, cause: AbortCause) {
+        if self.state.characters.get(id).is_none() {
+            return;
+        }
+        if let Some(replica) = self.state.shared.replicas.get_mut(id) {
+            replica.is_cut_off |= cause == AbortCause::Disconnect;
+            replica.told = None;
+        }
+        self.drop_uses(id, cause);
+        self.close_account(id);
+        if matches!(self.world.standing(id), Standing::Lent | Standing::Watched) {
+            self.lose_all_views(id);
+        }
+        self.world.wake(id, System::Interaction);
+    }
+
+    /// Ends this machine's part in all that the character is doing, whoever decides it.
+    fn drop_uses(&mut self, id: ActorId, cause: AbortCause) {
+        self.abort(id, cause);
+        self.write_off(id, cause);
+        self.conclude(id, Conclusion::Aborted { cause });
     }
 
     /// Acts on a change to an object's variables, or to a character's brain.
@@ -110,6 +166,9 @@ impl Scene<'_> {
             self.abort_uses_of(id, AbortCause::StateChanged);
         }
         self.wake_trackers(id);
+        if self.is_copy(id) {
+            self.warn_if_strayed(id);
+        }
         if let Some(cause) = self.incapacity(id) {
             self.abort(id, cause);
         }
@@ -124,6 +183,7 @@ impl Scene<'_> {
             object.changed_at = self.world.now(id);
             self.world.report(id, EffectKind::ObjectChanged { state, previous });
         }
+        self.publish_object(id);
         state != previous
     }
 
@@ -137,6 +197,12 @@ impl Scene<'_> {
         self.look_around(id, queries);
         self.advance_hold(id, queries);
         self.schedule(id);
+    }
+
+    /// Runs `work`, and marks the effects that it reports.
+    pub(super) fn with_basis<T>(&mut self, basis: Basis, work: impl FnOnce(&mut Scene<'_>) -> T) -> T {
+        let Self { defs, world, state } = self;
+        world.with_basis(basis, |world| work(&mut Scene { defs, world, state }))
     }
 
     pub(super) fn wake_trackers(&mut self, id: ActorId) {

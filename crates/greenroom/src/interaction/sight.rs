@@ -43,6 +43,12 @@ impl Sector {
         Self { start: self.start + self.sweep, sweep: 360.0 - self.sweep }
     }
 
+    /// With each edge moved outwards, or inwards if `degrees` is negative. The whole circle has no edges.
+    pub(super) fn widened(self, degrees: f64) -> Self {
+        let sweep = if self.sweep >= 360.0 { self.sweep } else { self.sweep + 2.0 * degrees };
+        Self { start: self.start - degrees, sweep }
+    }
+
     pub(super) fn is_a_line(self) -> bool {
         self.sweep < ANGLE_SLACK
     }

@@ -6,7 +6,7 @@ use super::instance::{Interaction, Tracked};
 use super::scene::Scene;
 use super::sight::{is_in_reach, place_of};
 use super::viewing::Inquiry;
-use crate::base::{ActorId, EffectKind, Queries, System, Verdict};
+use crate::base::{ActorId, EffectKind, Queries, Role, System, Verdict};
 
 impl Scene<'_> {
     /// Counts one more of the character's triggers as overlapping the object.
@@ -70,10 +70,10 @@ impl Scene<'_> {
 
     /// Fills `nearby` with the objects to track, in order of id.
     fn find_nearby(&mut self, id: ActorId) {
-        let Interaction { characters, objects, index, nearby } = &mut *self.state;
+        let Interaction { characters, objects, index, nearby, .. } = &mut *self.state;
         let world = &*self.world;
         nearby.clear();
-        let Some(character) = characters.get(id).filter(|character| character.is_controlled) else { return };
+        let Some(character) = characters.get(id).filter(|it| it.is_controlled(world, id)) else { return };
         nearby.extend(character.overlaps.iter().map(|&(object, _)| object));
         if character.def.tracking == Tracking::Index {
             let at = place_of(world, id).at;
@@ -85,6 +85,10 @@ impl Scene<'_> {
             });
         }
         nearby.retain(|&object| object != id && world.is_alive(object));
+        if world.role == Role::Client && !world.standing(id).is_copy() {
+            // The server does not know this character, so it has no way to use the server's objects.
+            nearby.retain(|&object| !world.standing(object).is_copy());
+        }
         nearby.sort_unstable();
         nearby.dedup();
     }

@@ -1,13 +1,23 @@
-//! A use from its claim onwards: the move, the action, and the two ways to end.
+//! A use from its claim onwards: the move, the action, and the commit.
 
 use super::definition::{Job, StartAction};
 use super::instance::{Stage, Use};
+use super::messages::{Conclusion, UseOrder};
+use super::policy::{Part, Policy, Run, Step};
 use super::scene::Scene;
-use crate::base::{AbortCause, ActorId, EffectKind, Outcome, System, UsePhase, Value, Verdict, Work, hidden};
+use crate::base::{
+    AbortCause, ActorId, Basis, EffectKind, Outcome, System, Time, UsePhase, Value, Work, hidden,
+};
 
 impl Scene<'_> {
     pub(super) fn using(&self, id: ActorId) -> Option<Use> {
         self.state.characters.get(id)?.using
+    }
+
+    /// The character that has claimed the object, if this machine is running its use.
+    pub(super) fn user_of(&self, object: ActorId) -> Option<(ActorId, Use)> {
+        let user = self.state.objects.get(object)?.user.filter(|&user| self.world.is_alive(user))?;
+        Some((user, self.using(user).filter(|using| using.object == object && !using.stage.is_holding())?))
     }
 
     pub(super) fn set_use(&mut self, id: ActorId, using: Use) {
@@ -27,93 +37,135 @@ impl Scene<'_> {
         if using.stalled_at.is_none() {
             self.world.wake_at(id, using.stage.deadline());
         }
-        if character.def.able_if.as_ref().is_some_and(|able_if| able_if.is_restless) {
+        if using.part.decides() && character.def.able_if.as_ref().is_some_and(|able_if| able_if.is_restless) {
             self.world.wake(id, System::Interaction);
         }
     }
 
     /// Starts the move and the action of a use whose object is claimed.
     pub(super) fn start_work(&mut self, id: ActorId, using: Use) {
-        let side = using.side(self.defs);
-        let movement = side.movement.as_ref().map(|job| {
-            self.report_phase(id, using, UsePhase::Moving);
-            self.start_job(id, using, job)
-        });
-        match (movement, side.start_action) {
-            (Some(movement), StartAction::After) => {
-                self.set_use(id, Use { stage: Stage::Moving { movement }, ..using });
-            }
-            _ => self.start_action(id, using, movement),
+        match (self.start_move(id, using), using.side(self.defs).start_action) {
+            (Some(movement), StartAction::After) => self.enter(id, using, Stage::Moving { movement }),
+            (movement, _) => self.start_action(id, using, movement),
         }
         self.advance_work(id);
     }
 
+    /// Puts a use that has its claim in another stage.
+    pub(super) fn enter(&mut self, id: ActorId, using: Use, stage: Stage) {
+        let since = using.stalled_at.unwrap_or(self.world.now(id));
+        self.set_use(id, Use { stage, since, head_start: Time::ZERO, ..using });
+        if using.part.decides() {
+            self.publish_progress(id);
+        } else {
+            self.visit(id, using.object);
+        }
+    }
+
     /// Goes on from whatever work is over.
     pub(super) fn advance_work(&mut self, id: ActorId) {
-        if self.using(id).is_some() && !self.is_able(id) {
-            return self.abort(id, AbortCause::Unable);
+        let Some(Use { part, .. }) = self.using(id) else { return };
+        if part.decides() && !self.is_able(id) {
+            self.abort(id, AbortCause::Unable);
+        } else if part.is_predicting() {
+            self.with_basis(Basis::Predicted, |scene| scene.take_results(id));
+        } else {
+            self.take_results(id);
         }
-        let now = self.world.now(id);
+    }
+
+    fn take_results(&mut self, id: ActorId) {
         while let Some(using @ Use { stalled_at: None, .. }) = self.using(id) {
-            let (movement, action) = using.stage.work();
-            match (movement.and_then(|work| work.collect(self.world, now)), action) {
-                (Some(Outcome::Failed(why)), _) => self.abort_because(id, AbortCause::MoveFailed, &why),
-                (Some(Outcome::Done(_)), None) => self.start_action(id, using, None),
-                (Some(Outcome::Done(_)), Some(action)) => {
+            let may_commit = matches!(using.part, Part::Whole | Part::Serving);
+            match (self.poll(id, Step::Move), using.stage) {
+                (Some(Outcome::Failed(why)), _) => self.give_up(id, using, AbortCause::MoveFailed, &why),
+                (Some(Outcome::Done(_)), Stage::Acting { action, .. }) => {
                     self.set_use(id, Use { stage: Stage::Acting { action, movement: None }, ..using });
+                    self.publish_progress(id);
                 }
-                (None, _) => match action.and_then(|work| work.collect(self.world, now)) {
-                    Some(Outcome::Failed(why)) => self.abort_because(id, AbortCause::ActionFailed, &why),
-                    Some(Outcome::Done(_)) => self.finish(id, using),
+                (Some(Outcome::Done(_)), _) => self.start_action(id, using, None),
+                (None, Stage::Ending) if may_commit => self.finish(id, using),
+                (None, _) => match self.poll(id, Step::Action) {
+                    Some(Outcome::Failed(why)) => self.give_up(id, using, AbortCause::ActionFailed, &why),
+                    Some(Outcome::Done(_)) if may_commit => self.finish(id, using),
+                    Some(Outcome::Done(_)) => {
+                        self.stop_work(id, using);
+                        self.enter(id, using, Stage::Ending);
+                    }
                     None => return,
                 },
             }
         }
     }
 
+    fn poll(&mut self, id: ActorId, step: Step) -> Option<Outcome> {
+        let using = self.state.characters.get_mut(id)?.using.as_mut()?;
+        let (now, Use { part, number, done_by_player, .. }) = (self.world.now(id), *using);
+        let run = using.stage.run_mut(step)?;
+        let outcome = run.poll(self.world, now, part, done_by_player[step as usize])?;
+        // The end of any action also tells the server that the player's next request is not out of turn.
+        let matters = step == Step::Action || run.policy.trusts_player();
+        if part.is_predicting() && matters && matches!(outcome, Outcome::Done(_)) {
+            self.order(id, UseOrder::Done { number, step });
+        }
+        Some(outcome)
+    }
+
     /// Acts on an object's pause beginning or ending. Its use stands still meanwhile.
     pub(crate) fn notice_pause(&mut self, object: ActorId) {
         self.wake_trackers(object);
-        let Some(user) = self.state.objects.get(object).and_then(|object| object.user) else { return };
-        let Some(using) = self.using(user) else { return };
+        let Some((user, using)) = self.user_of(object) else { return };
         let now = self.world.now(user);
-        let stage = using.stalled_at.map_or(using.stage, |since| using.stage.postponed(now - since));
-        self.set_use(user, Use { stage, stalled_at: self.world.is_paused(object).then_some(now), ..using });
+        let lost = now - using.stalled_at.unwrap_or(now);
+        let stalled_at = self.world.is_paused(object).then_some(now);
+        self.set_use(
+            user,
+            Use { stage: using.stage.postponed(lost), since: using.since + lost, stalled_at, ..using },
+        );
         self.world.wake(user, System::Interaction);
     }
 
     /// Commits an action on the object that has ended since the last tick.
     /// A game that finishes a pick-up and despawns the item in one frame has not cut the use short.
     pub(super) fn settle_use_of(&mut self, object: ActorId) {
-        if let Some(user) = self.state.objects.get(object).and_then(|object| object.user)
-            && let Some(Use { stage: Stage::Acting { .. }, .. }) = self.using(user)
+        if let Some((user, Use { stage: Stage::Acting { .. } | Stage::Ending, .. })) = self.user_of(object)
             && !self.world.is_paused(user)
         {
+            self.confirm(user);
             self.advance_work(user);
         }
     }
 
-    fn start_action(&mut self, id: ActorId, using: Use, movement: Option<Work>) {
+    pub(super) fn start_move(&mut self, id: ActorId, using: Use) -> Option<Run> {
+        let job = using.side(self.defs).movement.as_ref()?;
+        self.report_phase(id, using, UsePhase::Moving);
+        Some(self.start_job(id, using, job))
+    }
+
+    pub(super) fn start_action(&mut self, id: ActorId, using: Use, movement: Option<Run>) {
         self.report_phase(id, using, UsePhase::Acting);
         let action = match &using.action(self.defs).job {
             Some(job) => self.start_job(id, using, job),
-            None => Work::Until(self.world.now(id)),
+            None => Run::new(Policy::All, Some(Work::Until(self.world.now(id))), Time::ZERO),
         };
-        self.set_use(id, Use { stage: Stage::Acting { action, movement }, ..using });
+        self.enter(id, using, Stage::Acting { action, movement });
     }
 
     /// The task is the character's, and its arguments are worked out by the object.
-    fn start_job(&mut self, id: ActorId, using: Use, job: &Job) -> Work {
+    fn start_job(&mut self, id: ActorId, using: Use, job: &Job) -> Run {
         let now = self.world.now(id);
-        let Some(object) = self.state.objects.get_mut(using.object) else { return Work::Until(now) };
-        let frame = object.frame(using.object, id);
-        job.work.start_as(self.world, &frame, now, Some(System::Interaction), |task| {
-            (task.actor, task.object) = (Some(id), Some(using.object));
-            if let Some(slot) = job.kept_in {
-                object.kept.resize(object.kept.len().max(slot + 1), None);
-                task.instance = *object.kept[slot].get_or_insert(task.id);
-            }
-        })
+        let object = self.state.objects.get_mut(using.object).filter(|_| using.part.runs(job.policy));
+        let work = object.map(|object| {
+            let frame = object.frame(using.object, id);
+            job.work.start_as(self.world, &frame, now, Some(System::Interaction), |task| {
+                (task.actor, task.object) = (Some(id), Some(using.object));
+                if let Some(slot) = job.kept_in {
+                    object.kept.resize(object.kept.len().max(slot + 1), None);
+                    task.instance = *object.kept[slot].get_or_insert(task.id);
+                }
+            })
+        });
+        Run::new(job.policy, work, now + job.min_time)
     }
 
     fn finish(&mut self, id: ActorId, using: Use) {
@@ -129,57 +181,6 @@ impl Scene<'_> {
             action.on_finish.run(self.world, &object.frame(using.object, id));
             self.report_state(using.object);
         }
-        self.end(id, Some(EffectKind::UseFinished { object: using.object }));
-    }
-
-    /// Ends the character's use, if it has one, and commits nothing.
-    pub(crate) fn abort(&mut self, id: ActorId, cause: AbortCause) {
-        self.abort_because(id, cause, "");
-    }
-
-    /// `detail` is the host's reason for failing a task.
-    fn abort_because(&mut self, id: ActorId, cause: AbortCause, detail: &str) {
-        let Some(using) = self.using(id) else { return };
-        if let Some(pair) = self.state.pair(self.defs, id, using.object) {
-            self.world.trace(id, |world| {
-                let colon = if detail.is_empty() { "" } else { ": " };
-                let reason = format!("the use was aborted ({cause}){colon}{detail}");
-                pair.trace(world, Verdict::Dropped, reason).at(using.action(self.defs).location)
-            });
-        }
-        if !using.stage.is_holding() {
-            self.stop_work(id, using);
-        }
-        self.end(id, Some(EffectKind::UseAborted { object: using.object, cause }));
-    }
-
-    /// Aborts the use that has claimed the object, and every hold on it.
-    pub(super) fn abort_uses_of(&mut self, id: ActorId, cause: AbortCause) {
-        let Some(object) = self.state.objects.get(id) else { return };
-        for character in object.user.into_iter().chain(self.holders_of(id)) {
-            self.abort(character, cause);
-        }
-    }
-
-    fn stop_work(&mut self, id: ActorId, using: Use) {
-        self.report_phase(id, using, UsePhase::Ending);
-        let (movement, action) = using.stage.work();
-        movement.into_iter().chain(action).for_each(|work| work.cancel(self.world));
-    }
-
-    /// Every use ends here, which is the only place that frees a claim.
-    pub(super) fn end(&mut self, id: ActorId, result: Option<EffectKind>) {
-        let character = self.state.characters.get_mut(id);
-        let Some(using) = character.and_then(|character| character.using.take()) else { return };
-        if let Some(object) = self.state.objects.get_mut(using.object)
-            && object.user.take_if(|user| *user == id).is_some()
-        {
-            self.wake_trackers(using.object);
-        }
-        if let Some(result) = result {
-            self.world.report(id, result);
-        }
-        self.report_phase(id, using, UsePhase::None);
-        self.world.wake(id, System::Interaction);
+        self.end(id, Some(Conclusion::Finished));
     }
 }

@@ -3,7 +3,7 @@
 use super::definition::{Condition, InteractorDef, ObjectDef, Point, Test, describe_state};
 use super::instance::{Object, Tracked};
 use super::sight::{Sight, place_of};
-use crate::base::{ActorId, Name, Queries, Refusal, Trace, Verdict, View, World, hidden, known};
+use crate::base::{ActorId, Name, Place, Queries, Refusal, Trace, Vec3, Verdict, View, World, hidden, known};
 
 /// The first thing that stands between a character and a use. The greater it is, the further the character got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +18,8 @@ pub(super) enum Obstacle {
     Locked(usize),
     NoAction,
     Paused,
+    /// On a client: a use of it is over here, and the server has yet to say what came of it.
+    Awaited,
     InUse,
 }
 
@@ -39,7 +41,7 @@ impl Obstacle {
             Self::Disabled => Refusal::Disabled,
             Self::Hidden(_) | Self::Locked(_) => Refusal::Condition,
             Self::NoAction => Refusal::NoActionForState,
-            Self::Paused => Refusal::Busy,
+            Self::Paused | Self::Awaited => Refusal::Busy,
             Self::InUse => Refusal::InUse,
         };
         (refusal, self.condition(def).and_then(|condition| condition.reason))
@@ -99,20 +101,25 @@ impl Pair<'_> {
         self.object.user.is_some_and(|user| user != self.character)
     }
 
-    fn angle(self) -> f64 {
+    pub(super) fn angle(self) -> f64 {
         self.def.angle.unwrap_or(self.interactor.angle)
     }
 
     pub(super) fn sight(self, world: &World, inquiry: &mut Inquiry<'_>) -> Sight {
         let place = place_of(world, self.id);
-        let point = match self.def.point {
+        Sight::new(place_of(world, self.character), place, self.point(place, place, inquiry))
+    }
+
+    /// What must be faced when the object is at `place`. The game knows a socket only as it is at `present`.
+    pub(super) fn point(self, place: Place, present: Place, inquiry: &mut Inquiry<'_>) -> Vec3 {
+        match self.def.point {
             Point::Origin => place.at,
             Point::Offset(offset) => place.locate(offset),
             Point::Socket(name) => {
-                inquiry.ask().socket(name, self.id).filter(|point| point.is_finite()).unwrap_or(place.at)
+                let socket = inquiry.ask().socket(name, self.id).filter(|point| point.is_finite());
+                socket.map_or(place.at, |point| point + (place.at - present.at))
             }
-        };
-        Sight::new(place_of(world, self.character), place, point)
+        }
     }
 
     /// Of the sides that contain the character, the first with an action for the state, or else the first.
@@ -136,18 +143,32 @@ impl Pair<'_> {
             return Some(Obstacle::Facing);
         }
         let Some(side) = side else { return Some(Obstacle::Side) };
-        if world.get_as(self.id, hidden::object_enabled()) == Some(false) {
-            return Some(Obstacle::Disabled);
-        }
-        let mut failing =
-            |conditions: &[Condition]| conditions.iter().position(|c| !self.holds(world, inquiry, c));
-        (failing(&self.def.visible_if).map(Obstacle::Hidden))
-            .or_else(|| failing(&self.def.usable_if).map(Obstacle::Locked))
+        self.broken_rule(world, inquiry, |_| true)
             .or_else(|| {
                 self.def.sides[side].action_for(self.object.state).is_none().then_some(Obstacle::NoAction)
             })
             .or_else(|| world.is_paused(self.id).then_some(Obstacle::Paused))
+            .or_else(|| self.object.is_awaited.then_some(Obstacle::Awaited))
             .or_else(|| self.is_claimed_by_another().then_some(Obstacle::InUse))
+    }
+
+    /// Tests the enabled flag, and the conditions that `counts` picks.
+    pub(super) fn broken_rule(
+        self,
+        world: &mut World,
+        inquiry: &mut Inquiry<'_>,
+        counts: impl Fn(&Condition) -> bool,
+    ) -> Option<Obstacle> {
+        if world.get_as(self.id, hidden::object_enabled()) == Some(false) {
+            return Some(Obstacle::Disabled);
+        }
+        let mut failing = |conditions: &[Condition]| {
+            conditions
+                .iter()
+                .position(|condition| counts(condition) && !self.holds(world, inquiry, condition))
+        };
+        (failing(&self.def.visible_if).map(Obstacle::Hidden))
+            .or_else(|| failing(&self.def.usable_if).map(Obstacle::Locked))
     }
 
     fn holds(self, world: &mut World, inquiry: &mut Inquiry<'_>, condition: &Condition) -> bool {
@@ -189,6 +210,7 @@ impl Pair<'_> {
                 format!("this side has no action for {}", describe_state(self.object.state))
             }
             Obstacle::Paused => "it is paused".into(),
+            Obstacle::Awaited => "the server has yet to commit the last use of it".into(),
             Obstacle::InUse => format!("{} is using it", world.show(self.object.user.into())),
         };
         let location = match obstacle {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Runtime;
 use crate::base::{
-    AbortCause, ActorId, Error, Name, News, Place, Queries, Refusal, System, UsePhase, View, World, hidden,
-    known,
+    AbortCause, ActorId, Error, Name, News, Place, Queries, Refusal, System, Time, UsePhase, View, World,
+    hidden, known,
 };
 use crate::interaction::{Character, InteractorDef, Object, Scene};
 
@@ -46,12 +46,20 @@ impl Runtime {
     }
 
     /// Ends a character's use, if it has one, whatever the object's `cancel` says. Nothing is committed.
+    ///
+    /// # Errors
+    /// On a client, unless the use is one that the player could cancel.
     pub fn abort_use(&mut self, id: ActorId, cause: AbortCause) -> Result<(), Error> {
-        self.with_character(id, |scene| scene.abort(id, cause))
+        if !self.interactor(id)?.character.may_abort(&self.library.objects) {
+            return Err(Error::ServerOnly("abort this use"));
+        }
+        self.with_character(id, |scene| scene.call_off(id, cause))
     }
 
     /// Says whether this machine controls a character, which it does at first.
     /// Losing control aborts the character's use, and takes away its views and its focus.
+    ///
+    /// In multiplayer the character's owner decides too, and a client's use goes on once its request has left.
     pub fn set_controlled(&mut self, id: ActorId, is_controlled: bool) -> Result<(), Error> {
         self.with_character(id, |scene| scene.set_controlled(id, is_controlled))
     }
@@ -80,7 +88,8 @@ impl Runtime {
     pub fn object(&self, id: ActorId) -> Result<ObjectView<'_>, Error> {
         self.world.check(id)?;
         let object = self.interaction.objects.get(id).ok_or(Error::Lacks("object"))?;
-        Ok(ObjectView { object, is_enabled: self.world.get_as(id, hidden::object_enabled()) == Some(true) })
+        let is_enabled = self.world.get_as(id, hidden::object_enabled()) == Some(true);
+        Ok(ObjectView { object, user: object.user.filter(|&user| self.world.is_alive(user)), is_enabled })
     }
 
     fn with_character(&mut self, id: ActorId, call: impl FnOnce(&mut Scene<'_>)) -> Result<(), Error> {
@@ -90,7 +99,7 @@ impl Runtime {
         Ok(())
     }
 
-    fn scene(&mut self) -> Scene<'_> {
+    pub(super) fn scene(&mut self) -> Scene<'_> {
         Scene { defs: &self.library.objects, world: &mut self.world, state: &mut self.interaction }
     }
 
@@ -119,6 +128,11 @@ impl Runtime {
         world.for_each_awake(System::Interaction, |world, id| {
             Scene { defs: &library.objects, world, state: interaction }.step(id, queries);
         });
+        if self.interaction.shared.has_petitions() {
+            // What this tick's uses have committed, such as a despawn, is in force before anything is granted.
+            self.apply_outbox();
+            self.scene().hear_requests(queries);
+        }
     }
 }
 
@@ -151,6 +165,11 @@ impl<'r> InteractorView<'r> {
         self.character.hold_progress(self.world, self.id)
     }
 
+    /// How long it has been in its phase. For a client that joins in mid-use, that is from before its task began.
+    pub fn elapsed(self) -> Time {
+        self.character.elapsed(self.world, self.id)
+    }
+
     /// Why the last press, or its hold, came to nothing. The next press clears it.
     pub fn refusal(self) -> Option<Refusal> {
         self.character.refusal.map(|(refusal, _)| refusal)
@@ -168,7 +187,7 @@ impl<'r> InteractorView<'r> {
 
     /// Whether this machine controls it.
     pub fn is_controlled(self) -> bool {
-        self.character.is_controlled
+        self.character.is_controlled(self.world, self.id)
     }
 }
 
@@ -182,6 +201,7 @@ impl std::fmt::Debug for InteractorView<'_> {
 #[derive(Clone, Copy, Debug)]
 pub struct ObjectView<'r> {
     object: &'r Object,
+    user: Option<ActorId>,
     is_enabled: bool,
 }
 
@@ -193,7 +213,12 @@ impl ObjectView<'_> {
 
     /// The character that has claimed it. One that is still holding the button has not.
     pub fn user(self) -> Option<ActorId> {
-        self.object.user
+        self.user
+    }
+
+    /// Whether it is claimed. On a client that may be by a character that the client does not have.
+    pub fn is_in_use(self) -> bool {
+        self.object.user.is_some()
     }
 
     /// Its `enabled` flag.

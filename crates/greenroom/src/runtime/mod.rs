@@ -8,6 +8,7 @@ mod experiences;
 mod interaction;
 mod machine;
 mod outbox;
+mod remote_use;
 mod sharing;
 mod spawn;
 mod tasks;

@@ -1,0 +1,122 @@
+//! Whether a remote character stood where its request says, given that places travel apart from requests.
+
+use std::collections::VecDeque;
+
+use super::messages::Aim;
+use super::sight::{Sight, place_of};
+use super::viewing::{Inquiry, Obstacle, Pair};
+use crate::base::{Place, Time, World};
+
+/// How closely a server checks its clients' requests to use objects.
+///
+/// The claim, the state's revision and the action are always checked.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Validation {
+    /// Whether to check distance, facing, side, the enabled flag, conditions and the hold. By default true.
+    pub enabled: bool,
+    /// Metres added to an object's reach. By default 0.5.
+    pub distance: f32,
+    /// Degrees added to each edge of what a character faces, and of a side's arc. By default 15.
+    pub angle: f32,
+    /// Taken off an object's hold. By default 0.15 s.
+    pub hold: Time,
+    /// How long a place still counts once it has been left, for a request that was held up. By default 1 s.
+    pub history: Time,
+    /// How long a request waits for its character to arrive, for a place that was held up. By default 0.5 s.
+    pub patience: Time,
+}
+
+impl Default for Validation {
+    fn default() -> Self {
+        Self {
+            enabled: true,
+            distance: 0.5,
+            angle: 15.0,
+            hold: Time::from_millis(150),
+            history: Time::SECOND,
+            patience: Time::from_millis(500),
+        }
+    }
+}
+
+/// The places that an actor has lately left, and when, oldest first.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Trail(VecDeque<(Time, Place)>);
+
+impl Trail {
+    const MOST_PLACES: usize = 256;
+    /// Each of an object's places is tried with each of a character's, so it keeps few.
+    const OBJECT_SAMPLES: f64 = 16.0;
+
+    pub(super) fn record(&mut self, left: Place, now: Time, history: Time) {
+        while self.0.len() >= Self::MOST_PLACES || self.0.front().is_some_and(|&(at, _)| at + history < now) {
+            self.0.pop_front();
+        }
+        self.0.push_back((now, left));
+    }
+
+    pub(super) fn sample(&mut self, left: Place, now: Time, history: Time) {
+        if self.0.back().is_none_or(|&(at, _)| now - at >= history.scaled(1.0 / Self::OBJECT_SAMPLES)) {
+            self.record(left, now, history);
+        }
+    }
+
+    /// Newest first.
+    pub(super) fn since(&self, time: Time) -> impl Iterator<Item = Place> + Clone {
+        self.0.iter().rev().take_while(move |&&(at, _)| at >= time).map(|&(_, place)| place)
+    }
+}
+
+/// One character's claim to stand at one side of one object.
+pub(super) struct Alibi<'a> {
+    pub(super) pair: Pair<'a>,
+    pub(super) aim: Aim,
+    /// Whether the player saw the state that the object is in.
+    pub(super) is_current: bool,
+    pub(super) slack: &'a Validation,
+}
+
+impl Alibi<'_> {
+    /// Passes if the character is in place at any of `stands`, with the object where it is or at any of
+    /// `object_was`. Otherwise gives the closest that it came.
+    pub(super) fn check(
+        &self,
+        world: &World,
+        inquiry: &mut Inquiry<'_>,
+        stands: impl Iterator<Item = Place>,
+        object_was: impl Iterator<Item = Place> + Clone,
+    ) -> Result<(), (Obstacle, Sight)> {
+        let object_is = place_of(world, self.pair.id);
+        let mut closest: Option<(Obstacle, Sight)> = None;
+        for stand in stands {
+            for place in std::iter::once(object_is).chain(object_was.clone()) {
+                let sight = Sight::new(stand, place, self.pair.point(place, object_is, inquiry));
+                let Some(obstacle) = self.obstacle(sight) else { return Ok(()) };
+                closest = closest.filter(|&(best, _)| best >= obstacle).or(Some((obstacle, sight)));
+            }
+        }
+        closest.map_or(Ok(()), Err)
+    }
+
+    fn obstacle(&self, sight: Sight) -> Option<Obstacle> {
+        let (Self { pair, slack, .. }, degrees) = (self, f64::from(self.slack.angle.max(0.0)));
+        if !sight.reaches(pair.def.reach + slack.distance.max(0.0)) {
+            return Some(Obstacle::Distance);
+        }
+        // This close to the origin, an error within the slack could turn any angle into any other.
+        if sight.reaches(slack.distance) {
+            return None;
+        }
+        if !sight.faces(pair.angle() + 2.0 * degrees) {
+            return Some(Obstacle::Facing);
+        }
+        let (earlier, rest) = pair.def.sides.split_at(usize::from(self.aim.side).min(pair.def.sides.len()));
+        let is_inside = rest.first().is_some_and(|side| sight.stands_in(side.sector.widened(degrees)));
+        let is_outranked = self.is_current
+            && earlier.iter().any(|side| {
+                side.action_for(pair.object.state).is_some() && sight.stands_in(side.sector.widened(-degrees))
+            });
+        (!is_inside || is_outranked).then_some(Obstacle::Side)
+    }
+}
