@@ -28,10 +28,21 @@ wire! {
         Done { number: u32, step: Step },
         /// The player has called the use off, or its task has failed.
         Quit { number: u32, cause: AbortCause },
+        /// After a resync: if this request never arrived, it needs an answer all the same.
+        Remind { number: u32 },
     }
 }
 
 impl UseOrder {
+    /// Makes an object that the client is not meant to have an unknown one.
+    pub(crate) fn confine(&mut self, is_relevant: impl FnOnce(ActorId) -> bool) {
+        if let Self::Hold { aim } | Self::Request { aim, .. } = self
+            && !is_relevant(aim.object)
+        {
+            aim.object = ActorId::NOBODY;
+        }
+    }
+
     /// The answer for a client that does not own the character, so that its prediction ends.
     pub(crate) fn answer_to_stranger(&self) -> Option<UseNews> {
         let &Self::Request { number, aim } = self else { return None };

@@ -2,7 +2,7 @@
 
 use super::instance::{Stage, Use};
 use super::messages::{Aim, CharacterSnapshot, Conclusion, UseOrder};
-use super::policy::Part;
+use super::policy::{Part, Step};
 use super::scene::Scene;
 use super::shared::{LooseEnd, MOST_OPEN_REQUESTS};
 use crate::base::{AbortCause, ActorId, Basis, News, Refusal, UsePhase};
@@ -136,11 +136,29 @@ impl Scene<'_> {
             let is_open = number > snapshot.received
                 || snapshot.waiting.contains(&number)
                 || snapshot.underway.is_some_and(|underway| underway.number == number);
-            if !is_open {
+            if is_open {
+                self.restate(id, number);
+            } else {
                 let concluded = snapshot.concluded.iter().find(|&&(other, _)| other == number);
                 self.settle(id, number, concluded.map(|&(_, conclusion)| conclusion));
             }
         }
+    }
+
+    /// Says again how far a request has got, in case the server dropped some of what this client sent.
+    fn restate(&mut self, id: ActorId, number: u32) {
+        self.order(id, UseOrder::Remind { number });
+        let loose_ends = self.state.shared.replicas.get(id).map_or(&[][..], |it| &it.loose_ends);
+        if loose_ends.iter().any(|loose| loose.number == number && loose.is_abandoned) {
+            return self.order(id, UseOrder::Quit { number, cause: AbortCause::Cancelled });
+        }
+        let using = self.prediction(id).filter(|using| using.number == number);
+        let done: &[Step] = match using.map(|using| using.stage.runs()) {
+            None | Some((None, None)) => &[Step::Move, Step::Action],
+            Some((None, Some(_))) => &[Step::Move],
+            Some((Some(_), _)) => &[],
+        };
+        done.iter().for_each(|&step| self.order(id, UseOrder::Done { number, step }));
     }
 
     /// Gives up on every answer, when none can come.

@@ -29,6 +29,11 @@ impl Scene<'_> {
             UseOrder::Request { number, aim } => return self.take_request(id, number, aim, is_ready),
             UseOrder::Done { number, step } => self.take_done(id, number, step),
             UseOrder::Quit { number, cause } => return self.take_quit(id, number, cause),
+            UseOrder::Remind { number } if number > account.received => {
+                account.received = number;
+                self.answer(id, number, Refusal::Busy, None);
+            }
+            UseOrder::Remind { .. } => {}
         }
         Ok(())
     }
