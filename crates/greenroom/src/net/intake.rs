@@ -74,7 +74,8 @@ impl Server {
     fn take(&mut self, client: ClientId, message: Up) -> Result<(), Offence> {
         match message {
             Up::Readiness { readiness } => self.runtime.take_readiness(client, readiness),
-            Up::Use { actor, order } if self.owner(actor) == Some(client) => {
+            Up::Use { actor, mut order } if self.owner(actor) == Some(client) => {
+                order.confine(|object| self.roster.is_relevant(&self.runtime, object, client, true));
                 let taken = self.runtime.take_use_order(actor, order, self.runtime.is_client_ready(client));
                 self.runtime.apply_outbox();
                 taken
