@@ -6,9 +6,14 @@ use greenroom::Sources;
 use greenroom::scenario::Scenario;
 
 fn scenarios_pass(folder: impl AsRef<Path>) {
+    scenarios_pass_with(folder, &[]);
+}
+
+/// `warnings` are the codes of those that the project has.
+fn scenarios_pass_with(folder: impl AsRef<Path>, warnings: &[&str]) {
     let sources = Sources::new().folder(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
     let problems = sources.check();
-    assert!(problems.is_empty(), "{problems}");
+    assert_eq!(Vec::from_iter(problems.iter().map(|problem| problem.code())), warnings, "{problems}");
     let library = sources.load().unwrap();
     assert!(!sources.scenarios().is_empty());
     for path in sources.scenarios() {
@@ -40,6 +45,12 @@ fn experiences() {
 #[test]
 fn interaction() {
     scenarios_pass("tests/examples/interaction");
+}
+
+#[test]
+fn network() {
+    // The key does not say that `taken` is final.
+    scenarios_pass_with("tests/examples/network", &["W007"]);
 }
 
 #[test]

@@ -32,8 +32,10 @@ pub(crate) fn timeline<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Value {
         json!({
             "tick": line.tick,
             "time": line.time.as_secs_f64(),
+            "machine": line.machine,
             "actor": line.actor,
             "kind": line.kind.as_str(),
+            "basis": line.basis.as_str(),
             "text": line.text,
         })
     };

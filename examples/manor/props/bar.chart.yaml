@@ -1,6 +1,6 @@
 # `barred` is the same variable that the gate's object reads.
 vars:
-  barred: true
+  barred: { value: true, replicate: true }
 
 states:
   down:

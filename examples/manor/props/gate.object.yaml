@@ -1,5 +1,5 @@
 vars:
-  barred: true
+  barred: { value: true, replicate: true }
 
 state: closed
 final: open

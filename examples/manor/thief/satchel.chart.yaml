@@ -1,8 +1,8 @@
 vars:
-  bombs: 1
+  bombs: { value: 1, replicate: true }
 
 events:
-  throw: { at: actor }
+  throw: { from: owner, at: actor }
 
 states:
   ready:

@@ -1,4 +1,4 @@
 vars:
-  has_key: false
+  has_key: { value: false, replicate: true }
 charts: [satchel]
 interactor: { angle: 90 }

@@ -1,5 +1,5 @@
 vars:
-  speed: 0.0
+  speed: { value: 0.0, replicate: true }
 triggers: [swing, stagger, recover]
 
 clips:

@@ -1,5 +1,5 @@
 vars:
-  speed: 0.0
+  speed: { value: 0.0, replicate: true }
 
 initial: patrol
 states:
@@ -17,6 +17,11 @@ states:
   combat:
     chart: duel
     enter: speed = 0.0
+  flee:
+    task: run_for_help
+    enter: speed = 2.0
+    # He runs only once. Otherwise he would turn to fight, find himself wounded, and run again.
+    exit: can_flee = false
   stunned:
     enter: trigger stagger
     exit: trigger recover

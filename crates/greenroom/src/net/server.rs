@@ -223,6 +223,15 @@ impl Server {
         Some(packet)
     }
 
+    /// Lets a simulated client be synced with no tick.
+    pub(crate) fn renew_budget(&mut self, client: ClientId) {
+        self.players
+            .get_mut(&client)
+            .and_then(Player::feed)
+            .into_iter()
+            .for_each(|feed| feed.begin_tick(usize::MAX));
+    }
+
     /// The clients that have joined, and are still connected.
     pub fn clients(&self) -> impl Iterator<Item = ClientId> {
         let has_joined = |player: &Player| {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Name, Type};
+use super::roster::Roster;
+use crate::base::{ClientId, Name, Type};
 use crate::chart::Chart;
 use crate::expr::Mistake;
 use crate::library::{ActorDef, Blueprint, Definitions, FileKind};
@@ -19,12 +20,15 @@ pub(super) struct Cast {
     pub(super) vocabulary: Arc<Vocabulary>,
     /// Whether `actors` as a whole is wrong, so that nobody can say who is missing.
     pub(super) is_damaged: bool,
+    /// The machines, if there is a `network`.
+    pub(super) roster: Option<Arc<Roster>>,
 }
 
 #[derive(Clone)]
 pub(super) struct Member {
     pub(super) name: Name,
     pub(super) blueprint: Arc<Blueprint>,
+    pub(super) owner: Option<ClientId>,
     /// False if it or one of its definitions has errors. Then nobody can say what it lacks.
     pub(super) is_sound: bool,
 }

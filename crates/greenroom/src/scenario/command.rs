@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::Peer;
 use super::probe::Formula;
-use crate::base::{Assignment, Event, Name, Place, Request, Vec3};
+use crate::base::{Assignment, ClientId, Event, Name, Place, Request, Time, Vec3};
 use crate::library::Blueprint;
 use crate::source::Site;
 
@@ -12,6 +13,8 @@ pub(super) type Values = Vec<(Name, Formula)>;
 
 pub(super) struct Step {
     pub(super) command: Command,
+    /// The machine that it runs on.
+    pub(super) peer: Peer,
     pub(super) text: Box<str>,
     pub(super) site: Site,
 }
@@ -25,6 +28,7 @@ pub(super) enum Command {
         name: Name,
         blueprint: Arc<Blueprint>,
         place: Option<Place>,
+        owner: Option<ClientId>,
         vars: Values,
     },
     PauseGame(bool),
@@ -41,6 +45,14 @@ pub(super) enum Command {
         query: Name,
         value: Formula,
     },
+    Connection(ClientId, Connection),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Connection {
+    Join,
+    Leave,
+    Stall(Time),
 }
 
 pub(super) enum Order {
@@ -61,8 +73,13 @@ pub(super) enum Order {
     Lock(Name),
     Unlock(Name),
     Trigger(Name),
-    /// With no heading, it faces as it did.
-    Place(Vec3, Option<f32>),
+    /// With no heading, it faces as it did. Only a client's walk reaches the server.
+    Place {
+        at: Vec3,
+        heading: Option<f32>,
+        is_walk: bool,
+    },
     Press,
     Release,
+    Owner(Option<ClientId>),
 }

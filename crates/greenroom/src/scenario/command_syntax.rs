@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::Peer;
 use super::cast::{Cast, Member};
-use super::command::{Command, Order, Values};
+use super::command::{Command, Connection, Order, Values};
 use super::placing::{Placing, point};
 use super::probe::{Formula, Prober};
+use super::roster::needed;
 use crate::base::{Assignment, Event, Location, Name, Request, Time, Type, Words, hidden, known};
 use crate::expr::{Cursor, Mistake, Word, read_event_option, read_request_option};
 use crate::library::Definitions;
@@ -14,7 +16,7 @@ use crate::source::Code;
 
 const MAX_TICKS: u64 = 10_000_000;
 
-const COMMANDS: [&str; 21] = [
+const COMMANDS: [&str; 27] = [
     "tick",
     "wait",
     "expect",
@@ -36,6 +38,12 @@ const COMMANDS: [&str; 21] = [
     "finish",
     "fail",
     "answer",
+    "walk",
+    "join",
+    "leave",
+    "stall",
+    "owner",
+    "as",
 ];
 
 pub(super) struct Parser<'a> {
@@ -43,6 +51,8 @@ pub(super) struct Parser<'a> {
     /// `spawn` adds to it.
     pub(super) cast: &'a mut Cast,
     pub(super) rate: u32,
+    /// The machine that the command runs on. `as` changes it.
+    pub(super) peer: Peer,
     pub(super) location: Location,
     pub(super) warnings: Vec<Mistake>,
 }
@@ -53,7 +63,11 @@ impl Parser<'_> {
     pub(super) fn parse(&mut self, text: &str) -> Parsed<Command> {
         let vocabulary = self.cast.vocabulary.clone();
         let cursor = &mut Cursor::over_line(text, &vocabulary)?;
-        let verb = cursor.word("a command")?;
+        let mut verb = cursor.word("a command")?;
+        if verb.text == "as" {
+            self.peer = self.machine(&verb, cursor)?;
+            verb = cursor.word("a command")?;
+        }
         let command = match verb.text {
             "tick" | "wait" => Command::Tick(self.ticks(&verb, cursor)?),
             "expect" => Command::Expect(self.formula(cursor, Some(Type::Bool))?),
@@ -68,14 +82,16 @@ impl Parser<'_> {
                 query: cursor.word("a query's name")?.name(),
                 value: self.formula(cursor, None)?,
             },
-            "join" | "leave" | "as" => {
-                return Err(Mistake::new(Code::Unsupported, verb.range, "multiplayer is not supported yet")
-                    .hint("a scenario runs on one machine; remove this step"));
+            "join" | "leave" | "stall" => self.connection(&verb, cursor)?,
+            "as" => {
+                return Err(
+                    Mistake::syntax(verb.range, "a command runs on one machine").hint("keep one `as`")
+                );
             }
             known if COMMANDS.contains(&known) => {
                 let actor = self.actor(cursor)?;
                 let member = self.cast.find(actor.text, actor.range.clone())?.clone();
-                Command::To(member.name, self.order(verb.text, &member, actor, cursor)?)
+                Command::To(member.name, self.order(&verb, &member, actor, cursor)?)
             }
             unknown => {
                 return Err(Mistake::unknown("command", unknown, verb.range, COMMANDS)
@@ -97,8 +113,31 @@ impl Parser<'_> {
         }
     }
 
+    /// A client's name, or `server`, which `key` introduces.
+    fn machine(&self, key: &Word<'_>, cursor: &mut Cursor<'_>) -> Parsed<Peer> {
+        let roster = needed(self.cast.roster.as_deref(), key.text, key.range.clone())?;
+        let name = client_name(self.cast, cursor)?;
+        roster.find_peer(name.text, name.range)
+    }
+
+    fn connection(&self, verb: &Word<'_>, cursor: &mut Cursor<'_>) -> Parsed<Command> {
+        let roster = needed(self.cast.roster.as_deref(), verb.text, verb.range.clone())?;
+        let name = client_name(self.cast, cursor)?;
+        let client = roster.find_client(name.text, name.range)?;
+        let change = match verb.text {
+            "join" => Connection::Join,
+            "leave" => Connection::Leave,
+            _ => Connection::Stall(cursor.duration()?),
+        };
+        Ok(Command::Connection(client, change))
+    }
+
     fn formula(&mut self, cursor: &mut Cursor<'_>, wanted: Option<Type>) -> Parsed<Formula> {
-        Prober::new(self.definitions, self.cast, &mut self.warnings).compile(cursor, wanted, self.location)
+        Prober::new(self.definitions, self.cast, self.peer, &mut self.warnings).compile(
+            cursor,
+            wanted,
+            self.location,
+        )
     }
 
     fn ticks(&self, verb: &Word<'_>, cursor: &mut Cursor<'_>) -> Parsed<u64> {
@@ -151,7 +190,7 @@ impl Parser<'_> {
         Ok(Command::To(actor, Order::Set { var, how, value: self.formula(cursor, Some(ty))? }))
     }
 
-    /// `spawn NAME [FROM] [from= chart= brain= animator= object= at= heading=] [var=EXPR]`
+    /// `spawn NAME [FROM] [from= chart= brain= animator= object= at= heading= owner=] [var=EXPR]`
     fn spawn(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Command> {
         let start = cursor.start();
         let name = cursor.word("a name for the actor")?.name();
@@ -160,9 +199,9 @@ impl Parser<'_> {
         } else {
             None
         };
-        let mut placing = Placing::default();
+        let (mut placing, mut owner) = (Placing::default(), None);
         loop {
-            placing.read(cursor)?;
+            self.spawn_options(&mut placing, &mut owner, cursor)?;
             let mut ahead = cursor.clone();
             let add: fn(Spawn, Name) -> Spawn = match ahead.option().map(|key| key.text) {
                 Some("from") => Spawn::from,
@@ -183,6 +222,7 @@ impl Parser<'_> {
                 self.cast.add(Member {
                     name,
                     blueprint: Arc::new(blueprint.clone().unwrap_or_default()),
+                    owner: None,
                     is_sound,
                 });
                 blueprint.map_err(|error| {
@@ -196,10 +236,27 @@ impl Parser<'_> {
         while let Some(key) = cursor.option() {
             let ty = member.var_type(key.text, key.range.clone())?;
             vars.push((key.name(), self.formula(cursor, Some(ty))?));
-            placing.read(cursor)?;
+            self.spawn_options(&mut placing, &mut owner, cursor)?;
         }
+        let owner = owner.map_or(member.owner, Peer::client);
         let place = placing.applied_to(member.blueprint.place);
-        Ok(Command::Spawn { name, blueprint: member.blueprint, place, vars })
+        Ok(Command::Spawn { name, blueprint: member.blueprint, place, owner, vars })
+    }
+
+    /// Reads the `at=`, `heading=` and `owner=` that come next. With no network, `owner` is a variable like any other.
+    fn spawn_options(
+        &self,
+        placing: &mut Placing,
+        owner: &mut Option<Peer>,
+        cursor: &mut Cursor<'_>,
+    ) -> Parsed<()> {
+        placing.read(cursor)?;
+        let mut ahead = cursor.clone();
+        if let Some(key) = ahead.option().filter(|key| key.text == "owner" && self.cast.roster.is_some()) {
+            *owner = Some(self.machine(&key, &mut ahead)?);
+            *cursor = ahead;
+        }
+        placing.read(cursor)
     }
 
     fn end_task(&mut self, succeeds: bool, cursor: &mut Cursor<'_>) -> Parsed<Command> {
@@ -224,33 +281,37 @@ impl Parser<'_> {
 
     fn order(
         &mut self,
-        verb: &str,
+        verb: &Word<'_>,
         member: &Member,
         actor: Word<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Parsed<Order> {
         let (parts, range) = (&member.blueprint.parts, actor.range);
-        Ok(match verb {
+        Ok(match verb.text {
             "send" => self.send(member, cursor)?,
             "pause" => Order::Pause(reason(cursor)?.unwrap_or(known!("pause"))),
             "resume" => Order::Resume(reason(cursor)?.unwrap_or(known!("pause"))),
             "request" | "force" => {
-                self.request(member.require("brain", parts.brain, range)?, verb == "force", cursor)?
+                self.request(member.require("brain", parts.brain, range)?, verb.text == "force", cursor)?
             }
             "lock" | "unlock" => {
                 member.require("brain", parts.brain, range)?;
                 let reason = reason(cursor)?.ok_or_else(|| cursor.expected("a reason"))?;
-                if verb == "lock" { Order::Lock(reason) } else { Order::Unlock(reason) }
+                if verb.text == "lock" { Order::Lock(reason) } else { Order::Unlock(reason) }
             }
             "trigger" => {
                 let animator =
                     &self.definitions.animators[member.require("animator", parts.animator, range)?];
                 Order::Trigger(one_of("trigger", cursor, animator.triggers().collect())?)
             }
-            "place" => {
+            "place" | "walk" => {
                 let (at, mut placing) = (point(cursor)?, Placing::default());
                 placing.read(cursor)?;
-                Order::Place(placing.at.unwrap_or(at), placing.heading)
+                Order::Place {
+                    at: placing.at.unwrap_or(at),
+                    heading: placing.heading,
+                    is_walk: verb.text == "walk",
+                }
             }
             "press" => member
                 .require("interactor", member.blueprint.interactor.as_ref(), range)
@@ -258,6 +319,7 @@ impl Parser<'_> {
             "release" => member
                 .require("interactor", member.blueprint.interactor.as_ref(), range)
                 .map(|_| Order::Release)?,
+            "owner" => Order::Owner(self.machine(verb, cursor)?.client()),
             _ => Order::Despawn,
         })
     }
@@ -304,6 +366,21 @@ impl Parser<'_> {
             }
         }
         Ok(Order::Request { request, values, is_forced })
+    }
+}
+
+/// It needs no quotes even if it holds spaces.
+fn client_name<'t>(cast: &Cast, cursor: &mut Cursor<'t>) -> Parsed<Word<'t>> {
+    let mut ahead = cursor.clone();
+    match ahead
+        .phrase()
+        .filter(|phrase| cast.roster.iter().any(|roster| roster.client(phrase.name()).is_some()))
+    {
+        Some(phrase) => {
+            *cursor = ahead;
+            Ok(phrase)
+        }
+        None => cursor.word("a client"),
     }
 }
 

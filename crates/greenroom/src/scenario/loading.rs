@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use super::Peer;
 use super::cast::{Cast, Member, rests_on_sound_files};
 use super::command::Step;
 use super::command_syntax::Parser;
+use super::roster::{NETWORK, Roster, needed};
+use crate::base::ClientId;
 use crate::library::{ActorDef, CAST_MEMBER, Definitions};
-use crate::source::{Code, Diagnostics, Form, Key, Node, Reader, Shape, SourceFile};
+use crate::source::{Diagnostics, Form, Key, Node, Reader, Shape, SourceFile};
 
 static MEMBER: Shape = Shape::Form(&CAST_MEMBER);
 
@@ -16,7 +19,7 @@ pub(crate) static FORM: Form = Form {
         Key::new("rate", Shape::Whole, "Ticks a second. By default 60."),
         Key::new("seed", Shape::Whole, "The seed for `random`. By default 0."),
         Key::new("actors", Shape::Map(&MEMBER), "The actors by name, spawned in this order."),
-        Key::new("network", Shape::Anything, "Reserved for multiplayer."),
+        Key::new("network", Shape::Form(&NETWORK), "A server and its clients, for multiplayer."),
         Key::new("steps", Shape::List(&Shape::Text), "One command each."),
     ],
 };
@@ -48,11 +51,10 @@ impl Script {
         if root.is_empty() {
             reader.required(keys, "steps");
         }
-        if let Some(span) = keys.span_of("network") {
-            reader
-                .error(Code::Unsupported, span, "multiplayer is not supported yet")
-                .hint("a scenario runs on one machine; remove `network`");
-            return;
+        if let Some(node) = keys.get("network") {
+            let roster = Roster::read(reader, node, definitions);
+            Arc::make_mut(&mut self.cast.vocabulary).extend(roster.names());
+            self.cast.roster = Some(Arc::new(roster));
         }
         self.rate = keys
             .read("rate", reader, |reader, node| reader.whole_in(node, 1..=100_000))
@@ -62,7 +64,7 @@ impl Script {
             .unwrap_or(self.seed);
         self.cast.is_damaged = keys.get("actors").is_some_and(|node| !node.is_map() && !node.is_empty());
         for (name, node) in reader.entries(keys.get("actors")) {
-            self.actors.extend(read_member(reader, name, node, definitions));
+            self.actors.extend(read_member(reader, name, node, definitions, &self.cast));
         }
         self.actors.iter().for_each(|member| self.cast.add(member.clone()));
         for (_, other) in self.actors.iter().flat_map(|member| &member.blueprint.references) {
@@ -82,19 +84,28 @@ impl Script {
     }
 }
 
-fn read_member(reader: &mut Reader, name: &Node, node: &Node, definitions: &Definitions) -> Option<Member> {
+fn read_member(
+    reader: &mut Reader,
+    name: &Node,
+    node: &Node,
+    definitions: &Definitions,
+    cast: &Cast,
+) -> Option<Member> {
     let before = std::mem::take(&mut reader.diagnostics);
     let actor = ActorDef::read(reader, node, &CAST_MEMBER);
-    if let Some(owner) = node.peek("owner") {
-        reader
-            .error(Code::Unsupported, owner.span, "an `owner` needs multiplayer, which is not supported yet")
-            .hint("remove `owner`");
-    }
+    let owner = node.peek("owner").and_then(|node| read_owner(reader, node, cast));
     let blueprint = definitions.describe(&actor, &mut reader.diagnostics);
     let is_sound = !reader.diagnostics.has_errors() && rests_on_sound_files(&actor, &blueprint, definitions);
     let own = std::mem::replace(&mut reader.diagnostics, before);
     reader.diagnostics.append(own);
-    Some(Member { name: reader.name(name)?, blueprint: Arc::new(blueprint), is_sound })
+    Some(Member { name: reader.name(name)?, blueprint: Arc::new(blueprint), owner, is_sound })
+}
+
+fn read_owner(reader: &mut Reader, node: &Node, cast: &Cast) -> Option<ClientId> {
+    let name = reader.text(node)?;
+    let roster = needed(cast.roster.as_deref(), "owner", 0..name.len());
+    let owner = roster.and_then(|roster| roster.find_peer(name, 0..name.len()));
+    owner.map_err(|mistake| mistake.report(reader, node)).ok()?.client()
 }
 
 pub(super) fn read_step(
@@ -105,10 +116,16 @@ pub(super) fn read_step(
     rate: u32,
 ) -> Option<Step> {
     let text = node.scalar().or_else(|| reader.expected("a command", node))?;
-    let mut parser =
-        Parser { definitions, cast, rate, location: reader.locate(node.span), warnings: Vec::new() };
+    let mut parser = Parser {
+        definitions,
+        cast,
+        rate,
+        peer: Peer::Server,
+        location: reader.locate(node.span),
+        warnings: Vec::new(),
+    };
     let command = parser.parse(text);
     parser.warnings.into_iter().for_each(|warning| warning.report(reader, node));
     let command = command.map_err(|mistake| mistake.report(reader, node)).ok()?;
-    Some(Step { command, text: text.trim().into(), site: reader.site(node.span) })
+    Some(Step { command, peer: parser.peer, text: text.trim().into(), site: reader.site(node.span) })
 }

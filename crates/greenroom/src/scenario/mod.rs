@@ -15,16 +15,23 @@
 //! assert!(Scenario::parse("lamp.scenario.yaml", text, &library)?.run().passed());
 //! # Ok::<(), greenroom::Diagnostics>(())
 //! ```
+//!
+//! A scenario with a `network` runs on a [`Network`], which tests can also drive by themselves.
 
 mod cast;
 mod command;
 mod command_syntax;
 mod coverage;
+mod link;
 mod loading;
 mod narration;
+mod network;
+mod performing;
 mod placing;
 mod probe;
+mod roster;
 mod session;
+mod stage;
 mod timeline;
 
 use std::fmt;
@@ -34,8 +41,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 pub use coverage::Coverage;
+pub use link::{Link, Traffic};
 #[cfg(feature = "schema")]
 pub(crate) use loading::FORM;
+pub use network::{Network, Peer};
 pub use session::Session;
 pub use timeline::{Line, LineKind};
 
@@ -85,7 +94,7 @@ impl Scenario {
         let mut diagnostics = self.warnings.clone();
         diagnostics.append(session.run_steps().err().unwrap_or_default());
         let (timeline, expectations) = (session.take_timeline(), session.expectations);
-        Report { timeline, diagnostics, expectations, reached: session.runtime.world.reached }
+        Report { timeline, diagnostics, expectations, reached: session.reached() }
     }
 }
 

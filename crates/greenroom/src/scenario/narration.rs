@@ -3,10 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::LineKind;
-use crate::base::{ActorId, Effect, EffectKind, ExperienceState, Fields, Name, UsePhase, Value};
+use super::roster::Roster;
+use crate::base::{
+    ActorId, ClientId, Effect, EffectKind, ExperienceState, Fields, Name, NetEffect, UsePhase, Value,
+};
 
-/// Knows the names of the actors.
-pub(super) struct Narrator<'a>(pub(super) &'a FxHashMap<ActorId, Name>);
+/// Knows the names of one machine's actors, and of the clients.
+pub(super) struct Narrator<'a> {
+    pub(super) names: &'a FxHashMap<ActorId, Name>,
+    pub(super) roster: Option<&'a Roster>,
+}
 
 fn tag(name: Option<Name>) -> &'static str {
     name.map_or("none", Name::as_str)
@@ -19,7 +25,11 @@ fn optional<T>(value: Option<T>, text: impl FnOnce(T) -> String) -> String {
 
 impl Narrator<'_> {
     pub(super) fn actor(&self, id: ActorId) -> String {
-        self.0.get(&id).map_or_else(|| id.to_string(), Name::to_string)
+        self.names.get(&id).map_or_else(|| id.to_string(), Name::to_string)
+    }
+
+    fn client(&self, client: ClientId) -> String {
+        self.roster.map_or_else(|| client.to_string(), |roster| roster.name_of(client.into()).to_string())
     }
 
     fn fields(&self, fields: &Fields) -> String {
@@ -38,8 +48,14 @@ impl Narrator<'_> {
             EffectKind::BrainBlocked { .. }
             | EffectKind::UseRefused { .. }
             | EffectKind::UseAborted { .. }
+            | EffectKind::Net(
+                NetEffect::ClientRefused { .. }
+                | NetEffect::MessageRefused { .. }
+                | NetEffect::ClientNotReady { .. },
+            )
             | EffectKind::ExperienceFailed { .. } => LineKind::Refusal,
             EffectKind::Traced(_)
+            | EffectKind::Net(NetEffect::Joined)
             | EffectKind::Spawned
             | EffectKind::Exited { .. }
             | EffectKind::Fled
@@ -60,7 +76,7 @@ impl Narrator<'_> {
 
     fn words(&self, effect: &Effect) -> String {
         // An actor is often named after its one chart, and then the chart goes without saying.
-        let own_name = effect.actor.and_then(|id| self.0.get(&id));
+        let own_name = effect.actor.and_then(|id| self.names.get(&id));
         let in_chart = |chart: &Name| {
             optional(Some(chart).filter(|&chart| own_name != Some(chart)), |chart| format!("{chart}: "))
         };
@@ -159,9 +175,44 @@ impl Narrator<'_> {
             EffectKind::Ready { experience, .. } => format!("a waiter hears that {experience} is ready"),
             EffectKind::NotReady { reason, .. } => format!("a waiter hears of a failure: {reason}"),
 
-            EffectKind::Net(effect) => format!("{effect:?}"),
+            EffectKind::Net(effect) => self.net_words(effect),
             EffectKind::Warning(warning) => warning.to_string(),
             EffectKind::Traced(trace) => trace.to_string(),
+        }
+    }
+
+    fn net_words(&self, effect: &NetEffect) -> String {
+        let name = |client: &ClientId| self.client(*client);
+        match effect {
+            NetEffect::ClientJoined { client, is_back: false } => format!("{} joins", name(client)),
+            NetEffect::ClientJoined { client, is_back: true } => format!("{} is back", name(client)),
+            NetEffect::ClientRefused { client, reason } => format!("{} may not join: {reason}", name(client)),
+            NetEffect::ClientLeft { client } => format!("{} leaves", name(client)),
+            NetEffect::ClientForgotten { client } => format!("{} is no longer waited for", name(client)),
+            NetEffect::ClientResynced { client } => {
+                format!("{} is too far behind, and is synced afresh", name(client))
+            }
+            NetEffect::MessageRefused { client, offence } => {
+                format!("refuses a message from {}: {offence}", name(client))
+            }
+            NetEffect::ClientReady { client, experience } => {
+                format!("{} is ready in {experience}", name(client))
+            }
+            NetEffect::ClientNotReady { client, experience, reason } => {
+                format!("{} cannot run {experience}: {reason}", name(client))
+            }
+            NetEffect::BarrierLifted { missing, .. } if missing.is_empty() => "every client is ready".into(),
+            NetEffect::BarrierLifted { missing, .. } => {
+                format!("stops waiting for {}", Vec::from_iter(missing.iter().map(name)).join(", "))
+            }
+            NetEffect::OwnerChanged { owner, .. } => {
+                format!("belongs to {}", owner.as_ref().map_or("the server".into(), name))
+            }
+            NetEffect::Joined => "is let in".into(),
+            NetEffect::Synced => "is up to date".into(),
+            NetEffect::Disconnected { reason } => format!("is disconnected: {reason}"),
+            NetEffect::ControlChanged { is_owned: true } => "is controlled here".into(),
+            NetEffect::ControlChanged { is_owned: false } => "is no longer controlled here".into(),
         }
     }
 }

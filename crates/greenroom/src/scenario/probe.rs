@@ -1,8 +1,8 @@
 //! Expressions in commands, which look at the runtime from outside.
 
-use super::Session;
 use super::cast::{Cast, Member};
-use crate::base::{ActorId, Error, Fields, Location, Name, Type, Value, Words, words};
+use super::{Network, Peer, Session};
+use crate::base::{ActorId, ClientId, Error, Fields, Location, Name, Offence, Type, Value, Words, words};
 use crate::expr::{Cursor, Expr, Frame, Lookup, Mistake, Scope, Term};
 use crate::library::Definitions;
 use crate::source::{Code, Vocabulary, is_name_char};
@@ -24,6 +24,7 @@ words! {
         ObjectState = "object.state",
         ObjectUser = "object.user",
         Paused = "paused",
+        Owner = "owner",
     }
 }
 
@@ -36,6 +37,17 @@ words! {
     }
 }
 
+words! {
+    enum ClientReading {
+        Status = "status",
+        Ready = "ready",
+        Resyncs = "resyncs",
+        Refused = "refused",
+        BytesSent = "bytes_sent",
+        BytesReceived = "bytes_received",
+    }
+}
+
 /// One thing that an expression reads.
 enum Probe {
     Actor(Name),
@@ -44,6 +56,7 @@ enum Probe {
     InState(Name, Name),
     Of(Name, Reading),
     Experience(ExperienceReading),
+    Client(ClientId, ClientReading),
     Running(Name),
     Emitted(Name),
 }
@@ -57,13 +70,19 @@ pub(super) struct Formula {
 pub(super) struct Prober<'a> {
     definitions: &'a Definitions,
     cast: &'a Cast,
+    peer: Peer,
     warnings: &'a mut Vec<Mistake>,
     probes: Vec<(Name, Probe)>,
 }
 
 impl<'a> Prober<'a> {
-    pub(super) fn new(definitions: &'a Definitions, cast: &'a Cast, warnings: &'a mut Vec<Mistake>) -> Self {
-        Self { definitions, cast, warnings, probes: Vec::new() }
+    pub(super) fn new(
+        definitions: &'a Definitions,
+        cast: &'a Cast,
+        peer: Peer,
+        warnings: &'a mut Vec<Mistake>,
+    ) -> Self {
+        Self { definitions, cast, peer, warnings, probes: Vec::new() }
     }
 
     pub(super) fn compile(
@@ -126,9 +145,29 @@ impl<'a> Prober<'a> {
                 })?;
                 Ok((Probe::Experience(reading), Type::Name))
             }
+            (["client", word], None) if self.cast.get("client".into()).is_none() => {
+                self.client_probe(word, lookup)
+            }
             ([actor], None) => Ok((Probe::Actor(self.cast.find(actor, range)?.name), Type::Actor)),
             (path, None) => probe_of(self.cast.find(path[0], range)?, &path[1..].join("."), lookup),
         }
+    }
+
+    fn client_probe(&self, word: &str, lookup: &Lookup<'_>) -> Result<(Probe, Type), Mistake> {
+        let client = self.peer.client().ok_or_else(|| {
+            Mistake::new(Code::BadValue, lookup.range.clone(), "this command does not run on a client")
+                .hint("begin it with `as CLIENT`")
+        })?;
+        let reading = ClientReading::from_word(word).ok_or_else(|| {
+            Mistake::unknown("value", word, lookup.range.clone(), ClientReading::WORDS)
+                .hint(format!("a client has {}", ClientReading::WORDS.join(", ")))
+        })?;
+        let ty = match reading {
+            ClientReading::Status => Type::Name,
+            ClientReading::Ready => Type::Bool,
+            _ => Type::Int,
+        };
+        Ok((Probe::Client(client, reading), ty))
     }
 
     /// A misspelt name would be quietly false or zero for ever, so it gets a warning.
@@ -188,12 +227,12 @@ impl Scope for Prober<'_> {
 impl Formula {
     pub(super) fn value(&self, session: &mut Session) -> Result<Value, Error> {
         let fields = self.take_probes(session)?;
-        Ok(self.expr.value(&mut session.runtime.world, &Frame::detached_with(&fields)))
+        Ok(self.expr.value(&mut session.local_mut().world, &Frame::detached_with(&fields)))
     }
 
     /// The value of each thing that it reads.
     pub(super) fn parts(&self, session: &Session) -> Result<Vec<String>, Error> {
-        Ok(self.expr.parts(&session.runtime.world, &Frame::detached_with(&self.take_probes(session)?)))
+        Ok(self.expr.parts(&session.local().world, &Frame::detached_with(&self.take_probes(session)?)))
     }
 
     fn take_probes(&self, session: &Session) -> Result<Fields, Error> {
@@ -206,7 +245,7 @@ impl Formula {
 
 impl Probe {
     fn take(&self, session: &Session) -> Result<Value, Error> {
-        let runtime = &session.runtime;
+        let runtime = session.local();
         Ok(match *self {
             Self::Actor(actor) => session.actor(actor)?.into(),
             Self::Exists(actor) => runtime.find(actor).is_some().into(),
@@ -214,7 +253,10 @@ impl Probe {
             Self::InState(actor, state) => runtime.is_in(session.actor(actor)?, state)?.into(),
             Self::Of(actor, reading) => reading.take(session, session.actor(actor)?)?,
             Self::Running(task) => runtime.tasks().iter().any(|running| running.name == task).into(),
-            Self::Emitted(name) => session.times_emitted(name).into(),
+            Self::Emitted(name) => session.host().emitted.get(&name).copied().unwrap_or(0).into(),
+            Self::Client(client, reading) => {
+                session.network().map_or(false.into(), |network| reading.take(network, client))
+            }
             Self::Experience(ExperienceReading::State) => runtime.experience().state().as_str().into(),
             Self::Experience(ExperienceReading::Current) => runtime.experience().current().into(),
             Self::Experience(ExperienceReading::Requested) => runtime.experience().requested().into(),
@@ -232,7 +274,8 @@ impl Probe {
 }
 
 impl Reading {
-    fn take(self, Session { runtime, .. }: &Session, id: ActorId) -> Result<Value, Error> {
+    fn take(self, session: &Session, id: ActorId) -> Result<Value, Error> {
+        let runtime = session.local();
         Ok(match self {
             Self::BrainState => runtime.brain(id)?.state().into(),
             Self::BrainPrevious => runtime.brain(id)?.previous().into(),
@@ -251,6 +294,32 @@ impl Reading {
             Self::ObjectState => runtime.object(id)?.state().into(),
             Self::ObjectUser => runtime.object(id)?.user().into(),
             Self::Paused => runtime.is_paused(id)?.into(),
+            Self::Owner => owner_of(session, id).into(),
         })
+    }
+}
+
+/// A client knows only whether the owner is itself.
+fn owner_of(session: &Session, id: ActorId) -> Option<Name> {
+    let network = session.network()?;
+    let owner = match session.here {
+        Peer::Server => network.server().owner(id)?,
+        Peer::Client(client) => network.client(client).owns(id).then_some(client)?,
+    };
+    Some(session.script.cast.roster.as_ref()?.name_of(owner.into()))
+}
+
+impl ClientReading {
+    fn take(self, network: &Network, client: ClientId) -> Value {
+        let count = |count: u64| i64::try_from(count).unwrap_or(i64::MAX).into();
+        let stats = network.server().stats(client).unwrap_or_default();
+        match self {
+            Self::Status => network.client(client).status().as_str().into(),
+            Self::Ready => network.server().is_ready(client).into(),
+            Self::Resyncs => count(stats.resyncs),
+            Self::Refused => count(Offence::VARIANTS.iter().map(|&offence| stats.refused(offence)).sum()),
+            Self::BytesSent => count(network.traffic(client).to_server),
+            Self::BytesReceived => count(network.traffic(client).to_client),
+        }
     }
 }

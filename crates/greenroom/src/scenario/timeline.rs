@@ -1,12 +1,15 @@
 //! The record of a scenario's run.
 
 use std::fmt;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Peer;
 use super::narration::Narrator;
-use crate::base::{ActorId, Effect, EffectKind, Name, Time, Verdict, words};
-use crate::runtime::Runtime;
+use super::roster::Roster;
+use super::stage::Stage;
+use crate::base::{ActorId, Basis, Effect, EffectKind, Name, Time, Verdict, words};
 use crate::source::printable;
 
 /// A long wait with a busy actor must not exhaust the memory. Commands and expectations are always kept.
@@ -41,78 +44,127 @@ pub struct Line {
     pub tick: u64,
     /// The time since the scenario began.
     pub time: Time,
+    /// Where it happened: `server`, or a client's name. `None` if the scenario has no `network`.
+    pub machine: Option<String>,
     /// Whom it is about.
     pub actor: Option<String>,
     /// What it tells.
     pub kind: LineKind,
+    /// Whether it was decided there, mirrored, predicted or corrected.
+    pub basis: Basis,
     /// What happened, in words.
     pub text: String,
 }
 
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let actor = self.actor.as_deref().unwrap_or_default();
-        write!(f, "{:7.2}s  {:8} {actor:10} {}", self.time.as_secs_f64(), self.kind, self.text)
+        write!(f, "{:7.2}s  {:8} ", self.time.as_secs_f64(), self.kind)?;
+        self.machine.iter().try_for_each(|machine| write!(f, "{machine:8} "))?;
+        write!(f, "{:10} {}", self.actor.as_deref().unwrap_or_default(), self.text)?;
+        if self.basis == Basis::Local { Ok(()) } else { write!(f, " [{}]", self.basis) }
     }
 }
 
-#[derive(Default)]
 pub(super) struct Timeline {
     lines: Vec<Line>,
     /// Kept here, because an actor is still spoken of once it has despawned.
-    names: FxHashMap<ActorId, Name>,
+    names: FxHashMap<Peer, FxHashMap<ActorId, Name>>,
+    roster: Option<Arc<Roster>>,
 }
 
 impl Timeline {
-    pub(super) fn introduce(&mut self, id: ActorId, name: Name) {
-        self.names.insert(id, name);
+    pub(super) fn new(roster: Option<Arc<Roster>>) -> Self {
+        Self { lines: Vec::new(), names: FxHashMap::default(), roster }
+    }
+
+    pub(super) fn introduce(&mut self, peer: Peer, id: ActorId, name: Name) {
+        self.names.entry(peer).or_default().insert(id, name);
     }
 
     pub(super) fn take(&mut self) -> Vec<Line> {
         std::mem::take(&mut self.lines)
     }
 
-    pub(super) fn add(&mut self, runtime: &Runtime, actor: Option<ActorId>, kind: LineKind, text: &str) {
-        let actor = actor.map(|id| printable(&Narrator(&self.names).actor(id)).into_owned());
-        self.lines.push(Line {
-            tick: runtime.ticks(),
-            time: runtime.time(),
-            actor,
-            kind,
-            text: printable(text).into_owned(),
-        });
+    pub(super) fn len(&self) -> usize {
+        self.lines.len()
     }
 
-    pub(super) fn narrate(&mut self, runtime: &Runtime, effects: &[Effect]) {
+    /// Makes details of the ordinary effects, from this line on.
+    pub(super) fn play_down_from(&mut self, first: usize) {
+        let effects = self.lines[first..].iter_mut().filter(|line| line.kind == LineKind::Effect);
+        effects.for_each(|line| line.kind = LineKind::Trace);
+    }
+
+    fn narrator(&mut self, peer: Peer) -> Narrator<'_> {
+        Narrator { names: self.names.entry(peer).or_default(), roster: self.roster.as_deref() }
+    }
+
+    pub(super) fn add(
+        &mut self,
+        stage: &Stage,
+        peer: Peer,
+        actor: Option<ActorId>,
+        kind: LineKind,
+        text: &str,
+    ) -> &mut Line {
+        let (clock, actor) = (stage.runtime(Peer::Server), actor.map(|id| self.narrator(peer).actor(id)));
+        self.lines.push_mut(Line {
+            tick: clock.ticks(),
+            time: clock.time(),
+            machine: self.roster.as_ref().map(|roster| printable(roster.name_of(peer).as_str()).into_owned()),
+            actor: actor.map(|actor| printable(&actor).into_owned()),
+            kind,
+            basis: Basis::Local,
+            text: printable(text).into_owned(),
+        })
+    }
+
+    pub(super) fn narrate(&mut self, stage: &Stage, effects: &[(Peer, Effect)]) {
         if self.lines.len() > MAX_LINES {
             return;
         }
-        // Each machine gets its own copy of an event, so it is news only when all of them pass it over.
-        let taken = effects.iter().filter_map(|effect| match &effect.kind {
-            EffectKind::Traced(trace) if trace.verdict == Verdict::Taken => {
-                Some((effect.actor, trace.subject))
+        // Each of an actor's charts gets its own copy of an event, so it is news only when all of them pass it over.
+        let mut told: FxHashSet<(Peer, Option<ActorId>, Name)> = FxHashSet::default();
+        for &(peer, ref effect) in effects {
+            match (&effect.kind, effect.actor) {
+                (EffectKind::Traced(trace), actor) if trace.verdict == Verdict::Taken => {
+                    told.insert((peer, actor, trace.subject));
+                }
+                (EffectKind::Spawned, Some(id)) => {
+                    stage.runtime(peer).name_of(id).inspect(|&name| self.introduce(peer, id, name));
+                }
+                _ => {}
             }
-            _ => None,
-        });
-        let mut told: FxHashSet<(Option<ActorId>, Name)> = taken.collect();
-        for effect in effects {
-            let (mut kind, text) = Narrator(&self.names).tell(effect);
+        }
+        for &(peer, ref effect) in effects {
+            let (mut kind, text) = self.narrator(peer).tell(effect);
             if let EffectKind::Traced(trace) = &effect.kind
                 && matches!(trace.verdict, Verdict::Ignored | Verdict::Expired | Verdict::Deferred)
                 && trace.subject.families().last() != Some("done")
-                && told.insert((effect.actor, trace.subject))
+                && told.insert((peer, effect.actor, trace.subject))
             {
                 kind = LineKind::Refusal;
+            } else if kind == LineKind::Effect && is_echo(peer, effect) {
+                kind = LineKind::Trace;
             }
-            self.add(runtime, effect.actor, kind, &text);
+            // News of a connection repeats nothing, whoever brought it.
+            let basis = if matches!(effect.kind, EffectKind::Net(_)) { Basis::Local } else { effect.basis };
+            self.add(stage, peer, effect.actor, kind, &text).basis = basis;
         }
         if self.lines.len() > MAX_LINES {
-            self.add(
-                runtime,
-                None,
-                LineKind::Warning,
-                "the timeline is full, so from here on it lists only the steps",
-            );
+            let text = "the timeline is full, so from here on it lists only the steps";
+            self.add(stage, Peer::Server, None, LineKind::Warning, text);
         }
+    }
+}
+
+/// Whether it only repeats what the timeline has told of another machine.
+fn is_echo(peer: Peer, effect: &Effect) -> bool {
+    match effect.kind {
+        EffectKind::Net(_) | EffectKind::ExperienceChanged { .. } | EffectKind::TaskStarted(_) => false,
+        EffectKind::BlendStarted { .. }
+        | EffectKind::StageStarted { .. }
+        | EffectKind::StageUndone { .. } => peer != Peer::Server,
+        _ => effect.basis == Basis::Mirrored,
     }
 }

@@ -67,7 +67,6 @@ fn a_session_goes_on_after_a_wrong_command() {
 }
 
 #[test]
-fn multiplayer_is_refused_by_name() {
-    assert_one(&problems(&[(SCENARIO, "network: {}\nsteps: [join late]")]), "E003", "network", "multiplayer");
-    assert_one(&problems(&[(SCENARIO, "steps: [as far tick]")]), "E003", "as", "multiplayer");
+fn a_command_for_a_client_needs_a_network() {
+    assert_one(&problems(&[(SCENARIO, "steps: [as far tick]")]), "E006", "as", "network");
 }

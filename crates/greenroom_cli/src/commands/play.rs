@@ -32,6 +32,8 @@ interaction  place ACTOR X Y Z [heading=]   press ACTOR   release ACTOR
 experiences  experience TAG   experience clear
 tasks        finish TASK   fail TASK
 questions    expect EXPR   answer QUERY VALUE
+multiplayer  as CLIENT COMMAND   join CLIENT   leave CLIENT   stall CLIENT 1s   owner ACTOR CLIENT
+             as CLIENT walk ACTOR X Y Z [heading=]
 
 steps        run the file's steps
 why          show the reasons behind the last command; `why on` and `why off` show or hide them all

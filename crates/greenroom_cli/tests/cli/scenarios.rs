@@ -101,3 +101,24 @@ fn play_answers_each_command_with_a_line_of_json() {
     let answers = ran.out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["ok"] == true);
     assert_eq!(answers.collect::<Vec<_>>(), [true, true, false, true]);
 }
+
+const RACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../greenroom/tests/examples/network");
+
+#[test]
+fn a_networked_timeline_names_each_machine_and_marks_predictions() {
+    let run = |arguments| Ran::of(Folder::lamp().command(arguments).current_dir(RACE), "").exits(0);
+    let ran = run("run race.scenario.yaml").says("[correction]").says("[sync]").says("late joins");
+    assert!(ran.out.lines().any(|line| line.contains(" far ") && line.ends_with("acting [predicted]")));
+
+    let json = run("run race.scenario.yaml --json").json();
+    let lines = json["timeline"].as_array().unwrap();
+    assert!(lines.iter().any(|line| line["machine"] == "far" && line["basis"] == "correction"));
+    assert!(Folder::lamp().run("run flick.scenario.yaml --json").json()["timeline"][0]["machine"].is_null());
+}
+
+#[test]
+fn the_prompt_plays_any_machine() {
+    let input = "wait 1s\nas near press ann\nwait 2s\nas far expect ann.keys == 1\nhelp\n";
+    let ran = Ran::of(Folder::lamp().command("play race.scenario.yaml").current_dir(RACE), input);
+    ran.exits(0).says("[predicted]").says("join CLIENT");
+}

@@ -1,0 +1,147 @@
+//! What each command does.
+
+use super::command::{Command, Connection, Order, Values};
+use super::session::Failure;
+use super::{LineKind, Peer, Session};
+use crate::base::{
+    ActorId, Answer, EffectKind, Error, Event, Fields, Name, Place, Request, Time, Value, Vec3,
+};
+use crate::expr::{assigned, request_with};
+
+impl Session {
+    pub(super) fn perform(&mut self, command: &Command) -> Result<(), Failure> {
+        match *command {
+            Command::Tick(count) => (0..count).for_each(|_| self.tick()),
+            Command::Expect(ref formula) => {
+                if formula.value(self)? != Value::Bool(true) {
+                    return Err(Failure::Expectation(formula.parts(self)?));
+                }
+                self.expectations += 1;
+            }
+            Command::To(actor, ref order) => self.order(self.actor(actor)?, order)?,
+            Command::Spawn { name, ref blueprint, place, owner, ref vars } => {
+                let values = Vec::from_iter(self.fields(vars)?.iter());
+                let id = self.stage.create(self.here, blueprint, name, owner)?;
+                self.timeline.introduce(self.here, id, name);
+                let runtime = self.local_mut();
+                runtime.world.actor_mut(id).place = place;
+                runtime.start(id, blueprint, &values);
+                runtime.apply_outbox();
+            }
+            Command::PauseGame(paused) => self.local_mut().set_game_paused(paused),
+            Command::Experience(Some(tag)) => _ = self.local_mut().set_experience(tag),
+            Command::Experience(None) => self.local_mut().clear_experience(),
+            Command::EndTask { task, actor, ref results } => self.end_task(task, actor, results.as_ref())?,
+            Command::Answer { query, ref value } => {
+                let value = value.value(self)?;
+                self.hosts.entry(self.here).or_default().answers.insert(query, value);
+            }
+            Command::Connection(client, change) => {
+                self.stage.network_mut().into_iter().for_each(|network| match change {
+                    Connection::Join => network.join(client),
+                    Connection::Leave => network.leave(client),
+                    Connection::Stall(time) => network.stall(client, time),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn fields(&mut self, values: &Values) -> Result<Fields, Error> {
+        values.iter().map(|(name, formula)| Ok((*name, formula.value(self)?))).collect()
+    }
+
+    /// Ticks end at whole multiples of the period, even at a rate that does not divide a second evenly.
+    fn tick(&mut self) {
+        let end = u128::from(self.runtime().ticks() + 1) * u128::from(Time::SECOND.flicks());
+        let end = Time::from_flicks(end.div_ceil(self.script.rate.into()).try_into().unwrap_or(u64::MAX));
+        let effects = self.stage.tick(end - self.runtime().time(), &self.hosts);
+        self.hear(&effects);
+    }
+
+    /// Ends the oldest task of that name.
+    fn end_task(&mut self, name: Name, actor: Option<Name>, results: Option<&Values>) -> Result<(), Failure> {
+        let actor = actor.map(|actor| self.actor(actor)).transpose()?;
+        let results = results.map(|results| self.fields(results)).transpose()?;
+        let mut tasks = self.local().tasks().into_iter();
+        let task = tasks.find(|task| task.name == name && (actor.is_none() || task.actor == actor));
+        match (task.map(|task| task.id), results) {
+            (Some(task), Some(results)) => _ = self.local_mut().finish(task, results),
+            (Some(task), None) => _ = self.local_mut().fail(task, "the scenario failed it"),
+            (None, _) if self.host().cancelled.contains(&name) => {
+                self.note(LineKind::Refusal, &format!("{name} was cancelled, so the result is ignored"));
+            }
+            (None, _) => return Err(Failure::NotRunning(name)),
+        }
+        Ok(())
+    }
+
+    fn order(&mut self, id: ActorId, order: &Order) -> Result<(), Error> {
+        match *order {
+            Order::Send(ref event, ref values) => {
+                let event = Event { fields: self.fields(values)?, ..event.clone() };
+                if !self.local_mut().deliver(id, &event) {
+                    self.refuse(id, &format!("no machine receives {}", event.name));
+                }
+            }
+            Order::Set { var, how, ref value } => {
+                let (new, fault) = assigned(self.local().world.read(id, var)?, how, value.value(self)?);
+                fault.inspect(|fault| self.note(LineKind::Warning, &format!("`{var}` {fault}")));
+                self.local_mut().set(id, var, new)?;
+            }
+            Order::Request { request, ref values, is_forced } => {
+                let request = request_with(request, &self.fields(values)?);
+                self.request(id, request, is_forced)?;
+            }
+            Order::Pause(reason) => self.local_mut().pause(id, reason)?,
+            Order::Resume(reason) => {
+                self.local_mut().resume(id, reason).or_else(|error| self.excuse(error))?
+            }
+            Order::Lock(reason) => self.local_mut().lock(id, reason)?,
+            Order::Unlock(reason) => {
+                self.local_mut().unlock(id, reason).or_else(|error| self.excuse(error))?
+            }
+            Order::Despawn => self.local_mut().despawn(id)?,
+            Order::Trigger(trigger) => self.local_mut().trigger(id, trigger)?,
+            Order::Place { at, heading, is_walk } => self.place(id, at, heading, is_walk)?,
+            Order::Press => self.stage.runtime_mut(self.here).press(id, &self.hosts[&self.here])?,
+            Order::Release => self.local_mut().release(id)?,
+            Order::Owner(owner) => match (self.stage.network_mut(), self.here) {
+                (Some(network), Peer::Server) => network.server_mut().set_owner(id, owner)?,
+                _ => return Err(Error::ServerOnly("change an owner")),
+            },
+        }
+        Ok(())
+    }
+
+    /// To lift a pause or a lock that is not there is only a warning.
+    fn excuse(&mut self, error: Error) -> Result<(), Error> {
+        if let Error::ServerOnly(_) = error {
+            return Err(error);
+        }
+        self.note(LineKind::Warning, &error.to_string());
+        Ok(())
+    }
+
+    fn request(&mut self, id: ActorId, request: Request, is_forced: bool) -> Result<(), Error> {
+        let runtime = self.local_mut();
+        let answer = if is_forced { runtime.force(id, request) } else { runtime.request(id, request) }?;
+        let effects = self.stage.take_effects();
+        let is_told =
+            effects.iter().any(|(_, effect)| matches!(effect.kind, EffectKind::BrainBlocked { .. }));
+        if answer != Answer::Entered && !is_told {
+            self.refuse(id, &format!("{} is not entered: {answer}", request.state));
+        }
+        self.hear(&effects);
+        Ok(())
+    }
+
+    fn place(&mut self, id: ActorId, at: Vec3, heading: Option<f32>, is_walk: bool) -> Result<(), Error> {
+        let place = Place::new(at, heading.unwrap_or(self.local().place(id)?.unwrap_or_default().heading));
+        match (self.stage.network_mut(), self.here) {
+            (Some(network), Peer::Server) => network.place(id, place),
+            (Some(network), Peer::Client(client)) if is_walk => network.walk(client, id, place),
+            _ => self.local_mut().set_place(id, place),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The machine or machines that a scenario is played on, and what the session remembers of each.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Network, Peer};
+use crate::base::{
+    ActorId, ClientId, Effect, EffectKind, Effects, Error, Name, Queries, Time, Type, Value, Vec3,
+};
+use crate::library::Blueprint;
+use crate::runtime::Runtime;
+
+/// A game on one machine counts as its own server.
+pub(super) enum Stage {
+    Alone(Box<Runtime>),
+    Shared(Box<Network>),
+}
+
+impl Stage {
+    pub(super) fn network(&self) -> Option<&Network> {
+        if let Self::Shared(network) = self { Some(network) } else { None }
+    }
+
+    pub(super) fn network_mut(&mut self) -> Option<&mut Network> {
+        if let Self::Shared(network) = self { Some(network) } else { None }
+    }
+
+    pub(super) fn peers(&self) -> Vec<Peer> {
+        self.network().map_or(vec![Peer::Server], |network| network.peers().collect())
+    }
+
+    pub(super) fn runtime(&self, peer: Peer) -> &Runtime {
+        match self {
+            Self::Alone(runtime) => runtime,
+            Self::Shared(network) => network.runtime(peer),
+        }
+    }
+
+    pub(super) fn runtime_mut(&mut self, peer: Peer) -> &mut Runtime {
+        match self {
+            Self::Alone(runtime) => runtime,
+            Self::Shared(network) => network.runtime_mut(peer),
+        }
+    }
+
+    /// The first half of spawning. What a client spawns is its own affair.
+    pub(super) fn create(
+        &mut self,
+        peer: Peer,
+        blueprint: &Arc<Blueprint>,
+        name: Name,
+        owner: Option<ClientId>,
+    ) -> Result<ActorId, Error> {
+        let (Some(network), Peer::Server) = (self.network_mut(), peer) else {
+            return self.runtime_mut(peer).create(blueprint, Some(name));
+        };
+        let id = network.server_mut().create(blueprint, name, owner)?;
+        network.clients().for_each(|client| network.client_mut(client).learn(name, blueprint.clone()));
+        Ok(id)
+    }
+
+    pub(super) fn tick(&mut self, dt: Time, hosts: &Hosts) -> Vec<(Peer, Effect)> {
+        let mut effects = Effects::new();
+        match self {
+            Self::Alone(runtime) => runtime.tick(dt, &hosts[&Peer::Server], &mut effects),
+            Self::Shared(network) => network.tick_with(dt, |peer| &hosts[&peer]),
+        }
+        effects.drain().map(|effect| (Peer::Server, effect)).chain(self.take_effects()).collect()
+    }
+
+    pub(super) fn take_effects(&mut self) -> Vec<(Peer, Effect)> {
+        match self {
+            Self::Alone(runtime) => {
+                let mut effects = Effects::new();
+                runtime.flush(&mut effects);
+                effects.drain().map(|effect| (Peer::Server, effect)).collect()
+            }
+            Self::Shared(network) => network.take_effects(),
+        }
+    }
+}
+
+pub(super) type Hosts = BTreeMap<Peer, Host>;
+
+/// The session plays the game's part on each machine.
+#[derive(Default)]
+pub(super) struct Host {
+    /// What `answer` commands have said.
+    pub(super) answers: FxHashMap<Name, Value>,
+    pub(super) emitted: FxHashMap<Name, i64>,
+    /// The tasks that have been cancelled, for which a result is late rather than a mistake.
+    pub(super) cancelled: FxHashSet<Name>,
+}
+
+impl Host {
+    pub(super) fn hear(&mut self, effect: &Effect) {
+        match &effect.kind {
+            EffectKind::Emitted { name, .. } => *self.emitted.entry(*name).or_default() += 1,
+            EffectKind::TaskCancelled(task) => _ = self.cancelled.insert(task.name),
+            _ => {}
+        }
+    }
+}
+
+impl Queries for Host {
+    fn condition(&self, name: Name, _: ActorId, _: ActorId) -> bool {
+        self.answers.get(&name) == Some(&Value::Bool(true))
+    }
+
+    fn score(&self, test: Name, _: ActorId, _: ActorId) -> f32 {
+        self.answers.get(&test).and_then(|score| score.coerce(Type::Float)?.get()).unwrap_or(0.0)
+    }
+
+    fn socket(&self, name: Name, _: ActorId) -> Option<Vec3> {
+        self.answers.get(&name)?.get()
+    }
+}

@@ -1,0 +1,4 @@
+//! Multiplayer, through the public API.
+
+#[path = "../support/mod.rs"]
+mod support;
