@@ -120,3 +120,32 @@ impl SampleSnapshot {
         (time <= length && weight > 0.0).then_some(Sample { clip, time, weight: weight.min(1.0) })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Library;
+
+    const HERO: &str =
+        "{ clips: { idle: { length: 1s } }, layers: [{ name: body, states: { idle: { clip: idle } } }] }";
+
+    fn fits(state: u32, cause: Cause, (clip, weight): (u32, f32)) -> bool {
+        let Library(library) = Library::from_files([("hero.animator.yaml", HERO)]).unwrap();
+        let playing = |state| PlayingSnapshot { state, serial: 0, elapsed: Time::MAX, offset: Time::MAX };
+        let frozen = Some(vec![SampleSnapshot { clip, time: Time::ZERO, weight }; 20]);
+        let blend = Some(BlendSnapshot { next: playing(state), length: Time::MAX, cause, frozen });
+        let def = &library.animators[0];
+        LayerSnapshot { current: playing(0), blend }.restore(def, &def.layers[0], Time::SECOND).is_some()
+    }
+
+    #[test]
+    fn a_snapshot_must_fit_the_definition() {
+        assert!(fits(0, Cause::CrossFade, (0, 0.5)));
+        assert!(!fits(1, Cause::CrossFade, (0, 0.5)));
+        assert!(!fits(0, Cause::Any { rank: 0 }, (0, 0.5)));
+        assert!(!fits(0, Cause::State { state: 0, rank: 0 }, (0, 0.5)));
+        assert!(!fits(0, Cause::State { state: 1, rank: 0 }, (0, 0.5)));
+        assert!(!fits(0, Cause::CrossFade, (1, 0.5)));
+        assert!(!fits(0, Cause::CrossFade, (0, -0.5)));
+    }
+}

@@ -142,3 +142,28 @@ impl Experiences {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Effects, Library, Runtime};
+
+    #[test]
+    fn made_up_answers_are_refused_and_repeated_ones_are_reported_once() {
+        let library = Library::from_files([("base.experience.yaml", "base: true")]).unwrap();
+        let (mut server, client) = (Runtime::networked(library, 0, Role::DedicatedServer), ClientId(7));
+        let refusal = |decision| Readiness { decision, refusal: Some("no\n".repeat(1000)) };
+        server.set_experience("base");
+        assert_eq!(server.take_readiness(client, refusal(1)), Err(Offence::Forbidden));
+        server.client_joined(client);
+        assert_eq!(server.take_readiness(client, refusal(2)), Err(Offence::Malformed));
+
+        server.flush(&mut Effects::new());
+        (0..3).for_each(|_| server.take_readiness(client, refusal(1)).unwrap());
+        let [effect] = &server.world.effects[..] else { panic!("there is one report") };
+        let EffectKind::Net(NetEffect::ClientNotReady { reason, .. }) = &effect.kind else {
+            panic!("{effect:?}")
+        };
+        assert!(reason.len() <= 400 && !reason.contains('\n'));
+    }
+}

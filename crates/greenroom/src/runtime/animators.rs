@@ -2,13 +2,16 @@
 
 use super::Runtime;
 use crate::animator::{Animator, AnimatorView, LayerSnapshot};
-use crate::base::{ActorId, Error, Name, System, Time};
+use crate::base::{ActorId, Error, Name, News, System, Time};
 
 /// Animators.
 impl Runtime {
     /// Sets a trigger. It stays set until a transition that names it is taken, or it is reset.
     pub fn trigger(&mut self, actor: ActorId, trigger: impl Into<Name>) -> Result<(), Error> {
-        self.write_trigger(actor, trigger.into(), true)
+        let trigger = trigger.into();
+        self.write_trigger(actor, trigger, true)?;
+        self.world.announce(actor, News::Trigger(trigger));
+        Ok(())
     }
 
     /// Clears a trigger that no transition has taken.
