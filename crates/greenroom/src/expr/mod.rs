@@ -25,7 +25,7 @@ pub(crate) use eval::Frame;
 pub(crate) use mistake::Mistake;
 pub(crate) use options::{read_event_option, read_request_option, request_with};
 pub(crate) use parse::{Lookup, Scope};
-pub(crate) use payload::{FIELDS, RESULTS, read_field_types, read_fields};
+pub(crate) use payload::{RESULTS, read_field_types, read_fields};
 pub(crate) use term::{Expr, Term};
 pub(crate) use uses::{Sent, Uses};
 pub(crate) use work::{WITH, WORK, WorkDef};

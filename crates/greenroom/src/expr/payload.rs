@@ -5,7 +5,7 @@ use crate::base::{Type, Words};
 use crate::source::{Code, Key, Node, Reader, Shape};
 
 /// What [`read_field_types`] reads.
-pub(crate) const FIELDS: Shape = Shape::Map(&Shape::Words(Type::WORDS));
+const FIELDS: Shape = Shape::Map(&Shape::Words(Type::WORDS));
 
 pub(crate) const RESULTS: Key =
     Key::new("results", FIELDS, "The types of the task's results, which `done` reads as `event.FIELD`.");

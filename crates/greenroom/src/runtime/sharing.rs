@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Runtime;
-use crate::base::{AbortCause, ActorId, Event, Journal, Name, News, Role, Standing, Time};
+use crate::base::{AbortCause, ActorId, Event, Journal, Name, News, Role, Standing, Time, hidden};
 use crate::chart::{ActiveState, Machines, RunsOn};
-use crate::library::{Blueprint, Library};
+use crate::library::{Blueprint, Library, Parts};
 
 impl Runtime {
     pub(crate) fn networked(library: Library, seed: u64, role: Role) -> Self {
@@ -45,8 +45,19 @@ impl Runtime {
             }
         }
         if self.world.standing(id).is_copy() {
-            self.set_animator_leads(id, charts.iter().any(|&chart| self.runs_here(id, chart)));
+            self.set_animator_leads(id, self.steers_animator(id, charts));
         }
+    }
+
+    /// Whether a chart that runs here sets a trigger, or changes something that the actor's animator reads.
+    fn steers_animator(&self, id: ActorId, charts: &[u32]) -> bool {
+        let Some(animator) = self.animators.get(id) else { return false };
+        let read = &self.library.animators[animator.definition].uses.watched;
+        let charts = charts.iter().copied().filter(|&chart| self.runs_here(id, chart)).collect();
+        self.library.uses_of(&Parts { charts, ..Parts::default() }).into_iter().any(|(uses, _)| {
+            let counters = uses.vars.iter().map(|var| &var.name).filter(|&&name| hidden::is_read_only(name));
+            !uses.triggers.is_empty() || uses.assigned.iter().chain(counters).any(|name| read.contains(name))
+        })
     }
 
     /// Gives an actor another controller. The caller then applies the outbox.

@@ -9,6 +9,7 @@ pub use state::StateBuilder;
 use state::{Body, body_methods};
 use yaml::{Entries, Yaml};
 
+use super::RunsOn;
 use crate::base::{Time, Type, Value};
 use crate::source::printable;
 
@@ -33,6 +34,7 @@ pub struct ChartBuilder {
     name: String,
     comments: Vec<String>,
     settles: bool,
+    runs_on: Option<RunsOn>,
     queue_limit: Option<u32>,
     step_limit: Option<u32>,
     vars: Vec<(String, Yaml)>,
@@ -47,6 +49,7 @@ impl ChartBuilder {
             name: name.into(),
             comments: Vec::new(),
             settles: false,
+            runs_on: None,
             queue_limit: None,
             step_limit: None,
             vars: Vec::new(),
@@ -69,6 +72,16 @@ impl ChartBuilder {
     /// Runs each event to completion within one tick, as `pace: settle` does.
     pub fn settle(self) -> Self {
         Self { settles: true, ..self }
+    }
+
+    /// In multiplayer, runs the chart on its actor's owner's machine, as `run: owner` does.
+    pub fn run_on_owner(self) -> Self {
+        Self { runs_on: Some(RunsOn::Owner), ..self }
+    }
+
+    /// In multiplayer, runs the chart on every machine separately, as `run: local` does.
+    pub fn run_locally(self) -> Self {
+        Self { runs_on: Some(RunsOn::Local), ..self }
     }
 
     /// Sets how many events a machine's queue holds.
@@ -110,12 +123,25 @@ impl ChartBuilder {
         self
     }
 
+    /// The same, for an event that a client may send to its own actors.
+    pub fn owner_event<'a>(
+        mut self,
+        name: impl Into<String>,
+        fields: impl IntoIterator<Item = (&'a str, Type)>,
+    ) -> Self {
+        let fields = fields.into_iter().map(|(field, ty)| (field.into(), Yaml::text(ty)));
+        let entries: Entries = std::iter::once(("from".into(), Yaml::text("owner"))).chain(fields).collect();
+        self.events.push((name.into(), entries.inline()));
+        self
+    }
+
     body_methods!();
 
     /// The chart as the text of a `.chart.yaml` file.
     pub fn to_yaml(&self) -> String {
         let settings = Entries::default()
             .with("pace", self.settles.then(|| Yaml::text("settle")))
+            .with("run", self.runs_on.map(Yaml::text))
             .with("queue_limit", self.queue_limit.map(Yaml::text))
             .with("step_limit", self.step_limit.map(Yaml::text));
         let paragraphs = [

@@ -1,0 +1,180 @@
+//! A server and clients joined directly, with no latency, for tests that look at the packets themselves.
+
+use greenroom::net::{Client, Server, ServerSettings};
+use greenroom::{
+    ActorId, Basis, ClientId, Effect, EffectKind, Effects, Library, NetEffect, Runtime, Spawn, Time,
+};
+
+use crate::support::library;
+
+pub(crate) const DT: Time = Time::per_second(10);
+
+pub(crate) struct Seat {
+    pub(crate) client: Client,
+    pub(crate) effects: Effects,
+    /// While set, the server is not asked for its packets, as when a transport is congested.
+    pub(crate) is_congested: bool,
+    /// The length of each packet that it has been sent.
+    pub(crate) received: Vec<usize>,
+    pub(crate) sent: Vec<Vec<u8>>,
+}
+
+pub(crate) struct Rig {
+    pub(crate) library: Library,
+    pub(crate) server: Server,
+    pub(crate) effects: Effects,
+    pub(crate) seats: Vec<Seat>,
+}
+
+pub(crate) fn id(seat: usize) -> ClientId {
+    ClientId(seat as u64)
+}
+
+impl Rig {
+    pub(crate) fn new(files: &[(&str, &str)]) -> Self {
+        Self::with(files, |_| {})
+    }
+
+    pub(crate) fn with(files: &[(&str, &str)], adjust: impl FnOnce(&mut ServerSettings)) -> Self {
+        let (library, mut settings) = (library(files), ServerSettings::dedicated());
+        adjust(&mut settings);
+        Self {
+            server: Server::new(library.clone(), settings),
+            library,
+            effects: Effects::new(),
+            seats: Vec::new(),
+        }
+    }
+
+    /// Connects one more client, and ticks twice.
+    pub(crate) fn join(&mut self) -> usize {
+        self.join_with(self.library.clone())
+    }
+
+    pub(crate) fn join_with(&mut self, library: Library) -> usize {
+        let (client, effects) = (Client::new(library), Effects::new());
+        self.seats.push(Seat {
+            client,
+            effects,
+            is_congested: false,
+            received: Vec::new(),
+            sent: Vec::new(),
+        });
+        self.rejoin(self.seats.len() - 1);
+        self.seats.len() - 1
+    }
+
+    pub(crate) fn rejoin(&mut self, seat: usize) {
+        self.server.connect(id(seat));
+        self.seats[seat].client.connect();
+        self.tick(2);
+    }
+
+    pub(crate) fn leave(&mut self, seat: usize) {
+        self.server.disconnect(id(seat));
+        self.seats[seat].client.disconnect();
+    }
+
+    pub(crate) fn tick(&mut self, count: usize) {
+        for _ in 0..count {
+            for (index, seat) in self.seats.iter_mut().enumerate() {
+                while let Some(packet) = seat.client.packet() {
+                    self.server.receive(id(index), &packet);
+                    seat.sent.push(packet);
+                }
+            }
+            self.server.tick(DT, &(), &mut self.effects);
+            for (index, seat) in self.seats.iter_mut().enumerate() {
+                if let Some(packet) =
+                    (!seat.is_congested).then(|| self.server.packet_for(id(index))).flatten()
+                {
+                    seat.received.push(packet.len());
+                    seat.client.receive(&packet);
+                }
+                seat.client.tick(DT, &(), &mut seat.effects);
+            }
+        }
+    }
+
+    /// Spawns from the file of this name, and names the actor likewise.
+    pub(crate) fn spawn(&mut self, name: &str, owner: Option<usize>) -> ActorId {
+        let spawn = Spawn::new().from(name).name(name);
+        match owner {
+            Some(seat) => self.server.spawn_for(id(seat), spawn).unwrap(),
+            None => self.host().spawn(spawn).unwrap(),
+        }
+    }
+
+    pub(crate) fn host(&mut self) -> &mut Runtime {
+        self.server.runtime_mut()
+    }
+
+    /// A client's runtime, and its copy of a named actor.
+    pub(crate) fn on(&mut self, seat: usize, name: &str) -> (&mut Runtime, ActorId) {
+        let runtime = self.seats[seat].client.runtime_mut();
+        let actor = runtime.find(name).unwrap_or_else(|| panic!("client {seat} has no `{name}`"));
+        (runtime, actor)
+    }
+
+    pub(crate) fn has(&self, seat: usize, name: &str) -> bool {
+        self.seats[seat].client.runtime().find(name).is_some()
+    }
+
+    pub(crate) fn is_in(&mut self, seat: usize, name: &str, state: &str) -> bool {
+        let (runtime, actor) = self.on(seat, name);
+        runtime.is_in(actor, state).unwrap()
+    }
+
+    pub(crate) fn int(&mut self, seat: usize, name: &str, var: &str) -> i64 {
+        let (runtime, actor) = self.on(seat, name);
+        runtime.get(actor, var).unwrap()
+    }
+
+    /// Takes a client's effects, in short.
+    pub(crate) fn heard(&mut self, seat: usize) -> String {
+        in_short(&mut self.seats[seat].effects)
+    }
+}
+
+/// `+state`, `-state`, `!emit`, `*` for a spawn, `x` for a despawn, `task` and `warning`. A `~` marks a sync.
+pub(crate) fn in_short(effects: &mut Effects) -> String {
+    let word = |Effect { kind, basis, .. }| {
+        let word = match kind {
+            EffectKind::Entered { state, .. } => format!("+{state}"),
+            EffectKind::Exited { state, .. } => format!("-{state}"),
+            EffectKind::Emitted { name, .. } => format!("!{name}"),
+            EffectKind::Spawned => "*".into(),
+            EffectKind::Despawned => "x".into(),
+            EffectKind::TaskStarted(_) => "task".into(),
+            EffectKind::Warning(_) => "warning".into(),
+            _ => return None,
+        };
+        Some(if basis == Basis::Sync { format!("~{word}") } else { word })
+    };
+    effects.drain().filter_map(word).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn net_effects(effects: &Effects) -> Vec<&NetEffect> {
+    effects
+        .iter()
+        .filter_map(|effect| if let EffectKind::Net(net) = &effect.kind { Some(net) } else { None })
+        .collect()
+}
+
+pub(crate) const DOOR: (&str, &str) = (
+    "door.chart.yaml",
+    "
+vars: { pushes: { value: 0, replicate: true }, secret: 0, opener: { type: actor, replicate: true } }
+events: { knock: { from: owner, times: int } }
+states:
+  closed:
+    on:
+      push: { to: open, do: [pushes += 1, secret += 1] }
+      knock: { do: pushes += event.times }
+  open:
+    enter: emit creak
+    task: swing
+    on: { pull: closed }
+    states: { ajar: { after: { 1s: wide } }, wide: {} }
+",
+);
