@@ -9,7 +9,7 @@ use super::instance::{Stage, Use};
 use super::messages::{Aim, Conclusion};
 use super::policy::{Part, Step};
 use super::scene::Scene;
-use super::shared::{Bid, Placing};
+use super::shared::{Account, Bid, Placing};
 use super::sight::{Sight, place_of};
 use super::validation::Alibi;
 use super::viewing::{Inquiry, Obstacle};
@@ -109,9 +109,10 @@ impl Scene<'_> {
         self.check_free(id, object)?;
 
         let validation = self.state.shared.validation.clone();
-        if let Placing::Wrong { obstacle, sight, .. } = bid.placing {
-            let may_arrive = waited < validation.patience;
-            return Err(if may_arrive { Objection::Early } else { Objection::Misplaced(obstacle, sight) });
+        match bid.placing {
+            Placing::Doubtful { .. } => return Err(Objection::Early),
+            Placing::Wrong(obstacle, sight) => return Err(Objection::Misplaced(obstacle, sight)),
+            Placing::Unchecked(_) | Placing::Right => {}
         }
         let side_def = (self.defs[def].sides.get(usize::from(side)))
             .ok_or(Objection::Plain(Refusal::Side, "the object has no such side"))?;
@@ -189,7 +190,8 @@ impl Scene<'_> {
         let Some((pair, ledger)) = self.state.pair(self.defs, id, aim.object).zip(ledger) else {
             return Ok(());
         };
-        let object_was = ledger.trail.since(self.world.real_time() - self.world.dt - slack.history);
+        let object_was =
+            ledger.trail.during(self.world.real_time() - self.world.dt - slack.history..Time::MAX);
         Alibi { pair, aim, is_current: self.is_current(aim), slack }
             .check(self.world, inquiry, stands, object_was)
     }
@@ -214,37 +216,38 @@ impl Scene<'_> {
         }
     }
 
-    /// Tries each request against the places that it has not been tried against. Once in place is enough.
     fn place_bids(&mut self, id: ActorId, inquiry: &mut Inquiry<'_>) {
-        let now = self.world.real_time();
-        let count = self.state.shared.accounts.get(id).map_or(0, |account| account.bids.len());
-        for position in 0..count {
-            let Some(account) = self.state.shared.accounts.get(id) else { return };
-            let (mut bid, validation) = (account.bids[position], &self.state.shared.validation);
-            let (at_receipt, since, closest) = match bid.placing {
-                _ if self.def_of_target(id, bid.aim.object).is_none() => continue,
-                Placing::Unchecked(place) => (Some(place), bid.received_at - validation.history, None),
-                Placing::Wrong { obstacle, sight, as_of }
-                    if as_of < bid.received_at + validation.patience =>
-                {
-                    (None, as_of, Some((obstacle, sight)))
-                }
-                Placing::Wrong { .. } | Placing::Right => continue,
-            };
-            let stands = once(place_of(self.world, id)).chain(at_receipt).chain(account.trail.since(since));
-            match self.check_place(id, bid.aim, stands, inquiry) {
-                Ok(()) => {
-                    bid.placing = Placing::Right;
-                    bid.hold.iter_mut().for_each(|hold| hold.since = hold.since.or(Some(now)));
-                }
-                Err(found) => {
-                    let (obstacle, sight) = closest.filter(|old| old.0 > found.0).unwrap_or(found);
-                    bid.placing = Placing::Wrong { obstacle, sight, as_of: now };
-                }
+        let Some(account) = self.state.shared.accounts.get_mut(id) else { return };
+        let mut bids = std::mem::take(&mut account.bids);
+        for bid in bids.iter_mut().filter(|bid| self.def_of_target(id, bid.aim.object).is_some()) {
+            bid.placing = self.placing(id, bid, inquiry);
+            if let (Placing::Right, Some(hold)) = (bid.placing, &mut bid.hold) {
+                hold.since.get_or_insert(self.world.real_time());
             }
-            if let Some(account) = self.state.shared.accounts.get_mut(id) {
-                account.bids[position] = bid;
-            }
+        }
+        if let Some(account) = self.state.shared.accounts.get_mut(id) {
+            account.bids = bids;
+        }
+    }
+
+    /// Tries a request against the places that it has not been tried against. Once in place is enough.
+    fn placing(&self, id: ActorId, bid: &Bid, inquiry: &mut Inquiry<'_>) -> Placing {
+        let (now, slack) = (self.world.real_time(), &self.state.shared.validation);
+        let Some(Account { trail, .. }) = self.state.shared.accounts.get(id) else { return bid.placing };
+        let (at_receipt, tried, before) = match bid.placing {
+            Placing::Unchecked(place) => (Some(place), now..now, None),
+            Placing::Doubtful { closest, horizon, as_of } => (None, horizon..as_of, Some(closest)),
+            settled => return settled,
+        };
+        let horizon = trail.horizon(bid.received_at, slack.history);
+        let untried = trail.during(horizon..tried.start).chain(trail.during(tried.end..Time::MAX));
+        let stands = once(place_of(self.world, id)).chain(at_receipt).chain(untried);
+        let Err(found) = self.check_place(id, bid.aim, stands, inquiry) else { return Placing::Right };
+        let closest = before.filter(|before| before.0 > found.0).unwrap_or(found);
+        if trail.may_arrive(bid.received_at, now, slack) {
+            Placing::Doubtful { closest, horizon, as_of: now }
+        } else {
+            Placing::Wrong(closest.0, closest.1)
         }
     }
 

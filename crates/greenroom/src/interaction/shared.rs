@@ -95,12 +95,13 @@ pub(super) struct Bid {
 pub(super) enum Placing {
     /// Nobody has looked. This is where it stood when the request arrived.
     Unchecked(Place),
-    /// The closest that it had come by that time.
-    Wrong {
-        obstacle: Obstacle,
-        sight: Sight,
+    /// The closest that it came, at the places that it left from `horizon` until `as_of`.
+    Doubtful {
+        closest: (Obstacle, Sight),
+        horizon: Time,
         as_of: Time,
     },
+    Wrong(Obstacle, Sight),
     Right,
 }
 

@@ -1,6 +1,7 @@
 //! Whether a remote character stood where its request says, given that places travel apart from requests.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::messages::Aim;
 use super::sight::{Sight, place_of};
@@ -48,9 +49,14 @@ impl Trail {
     const MOST_PLACES: usize = 256;
     /// Each of an object's places is tried with each of a character's, so it keeps few.
     const OBJECT_SAMPLES: f64 = 16.0;
+    /// The most that is added to `history` or `patience` when the places themselves are held up.
+    const LONGEST_STALL: Time = Time::from_secs(5);
+    /// How much of a stall each place of a burst can account for.
+    const LONGEST_STRIDE: Time = Time::from_millis(100);
 
     pub(super) fn record(&mut self, left: Place, now: Time, history: Time) {
-        while self.0.len() >= Self::MOST_PLACES || self.0.front().is_some_and(|&(at, _)| at + history < now) {
+        let oldest = now - history - Self::LONGEST_STALL;
+        while self.0.len() >= Self::MOST_PLACES || self.0.front().is_some_and(|&(at, _)| at < oldest) {
             self.0.pop_front();
         }
         self.0.push_back((now, left));
@@ -62,9 +68,36 @@ impl Trail {
         }
     }
 
-    /// Newest first.
-    pub(super) fn since(&self, time: Time) -> impl Iterator<Item = Place> + Clone {
-        self.0.iter().rev().take_while(move |&&(at, _)| at >= time).map(|&(_, place)| place)
+    /// How far back a request may look. Places that come in a burst were held up, as the request may have
+    /// been, so the silence before them does not count against it.
+    pub(super) fn horizon(&self, received_at: Time, history: Time) -> Time {
+        let (mut horizon, mut credit) = (received_at - history, Time::ZERO);
+        let times = self.0.iter().rev().map(|&(at, _)| at);
+        for (later, earlier) in times.clone().zip(times.skip(1)) {
+            if later < horizon {
+                break;
+            } else if later == earlier {
+                credit += Self::LONGEST_STRIDE;
+            } else {
+                let silence = later - earlier - Self::LONGEST_STRIDE;
+                horizon = horizon - silence.min(std::mem::take(&mut credit));
+            }
+        }
+        horizon.max(received_at - history - Self::LONGEST_STALL)
+    }
+
+    /// Whether the place that a request was made from may be yet to come. If the character was on the move and
+    /// has fallen silent, its places may have stalled, and the request waits for the next of them.
+    pub(super) fn may_arrive(&self, received_at: Time, now: Time, slack: &Validation) -> bool {
+        let deadline = received_at + slack.patience;
+        let is_silent =
+            self.0.back().is_some_and(|&(at, _)| (received_at - slack.patience..deadline).contains(&at));
+        now < deadline || is_silent && now < deadline + Self::LONGEST_STALL
+    }
+
+    pub(super) fn during(&self, times: Range<Time>) -> impl Iterator<Item = Place> + Clone {
+        let [start, end] = [times.start, times.end].map(|time| self.0.partition_point(|&(at, _)| at < time));
+        self.0.range(start..end.max(start)).map(|&(_, place)| place)
     }
 }
 
