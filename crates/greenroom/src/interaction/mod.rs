@@ -24,6 +24,8 @@ mod scene;
 mod serving;
 mod shared;
 mod sight;
+#[cfg(test)]
+mod tests;
 mod tracking;
 mod using;
 mod validation;
