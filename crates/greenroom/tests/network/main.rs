@@ -16,5 +16,7 @@ mod party;
 mod refusing;
 mod relevance;
 mod rig;
+mod scenarios;
+mod simulation;
 #[path = "../support/mod.rs"]
 mod support;
