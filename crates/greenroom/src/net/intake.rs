@@ -93,6 +93,12 @@ impl Server {
             Up::Deed { actor, deed } if !deed.is_open_to_owner(&self.runtime, actor) => {
                 Err(Offence::Forbidden)
             }
+            // It follows from states that the server has since dropped. The owner will restate them.
+            Up::Deed { actor, deed: Deed::Entered { .. } | Deed::Exited { .. } }
+                if !self.roster.restated.contains(&actor) =>
+            {
+                Ok(())
+            }
             Up::Deed { actor, deed } => self.relay(client, actor, Some(deed)),
             Up::Restart { actor } => self.relay(client, actor, None),
         }
@@ -105,6 +111,7 @@ impl Server {
         let made_sense = match deed {
             Some(deed) => deed.repeat(&mut self.runtime, actor),
             None => {
+                self.roster.restated.insert(actor);
                 self.runtime.clear_mirror(actor);
                 true
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::{ActorId, ClientId, Grid, Relevance, Vec3};
 use crate::runtime::Runtime;
@@ -15,6 +15,8 @@ const CELL_METRES: f32 = 32.0;
 pub(super) struct Roster {
     owners: FxHashMap<ActorId, ClientId>,
     owned: BTreeSet<(ClientId, ActorId)>,
+    /// The actors whose owners have said where their charts stand, since they last joined or gained them.
+    pub(super) restated: FxHashSet<ActorId>,
     /// Only where it differs from the actor's file.
     relevance: FxHashMap<ActorId, Relevance>,
     /// The actors that are relevant within a radius, and where the grid has each.
@@ -32,6 +34,7 @@ impl Roster {
         Self {
             owners: FxHashMap::default(),
             owned: BTreeSet::new(),
+            restated: FxHashSet::default(),
             relevance: FxHashMap::default(),
             ranged: FxHashMap::default(),
             grid: Grid::new(CELL_METRES),
@@ -48,6 +51,7 @@ impl Roster {
     }
 
     pub(super) fn set_owner(&mut self, actor: ActorId, owner: Option<ClientId>) {
+        self.restated.remove(&actor);
         if let Some(previous) = self.owners.remove(&actor) {
             self.owned.remove(&(previous, actor));
         }

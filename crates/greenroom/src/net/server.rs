@@ -206,6 +206,7 @@ impl Server {
         self.report(NetEffect::ClientLeft { client });
         self.runtime.client_left(client);
         for actor in self.living_actors_of(client) {
+            self.roster.restated.remove(&actor);
             self.runtime.clear_mirror(actor);
             self.runtime.standing_changed(actor, AbortCause::Disconnect);
         }
