@@ -11,6 +11,10 @@ pub(crate) struct Animator {
     pub(super) layers: Box<[Layer]>,
     /// While it leads, the server's layers, to fall in with when it stops.
     pub(super) heard: Box<[Layer]>,
+    /// Whether the server hears of all that steers it, so that both should end up in the same states.
+    pub(crate) is_steered_openly: bool,
+    /// When a leader last heard from the server, until it has compared the two.
+    pub(super) heard_at: Option<Time>,
 }
 
 /// Who picks the transitions.

@@ -1,10 +1,15 @@
 //! A client's copy of an animator, which takes its transitions from the server's snapshots.
 
+use super::candidates::candidates;
 use super::definition::AnimatorDef;
 use super::instance::{Animator, Blend, Layer, Mode, Playing};
 use super::snapshot::LayerSnapshot;
 use super::step::Player;
 use crate::base::{ActorId, Basis, System, Time, World};
+use crate::expr::Frame;
+
+/// How long a leader and the server must both have been still, before a difference is more than the link's delay.
+const SETTLING_TIME: Time = Time::from_secs(2);
 
 impl Animator {
     pub(crate) fn is_following(&self) -> bool {
@@ -26,10 +31,40 @@ impl Animator {
     }
 
     fn fall_in(&mut self, def: &AnimatorDef, world: &mut World, actor: ActorId) {
-        self.mode = Mode::Follows;
+        (self.mode, self.heard_at) = (Mode::Follows, None);
         for (index, mut layer) in std::mem::take(&mut self.heard).into_iter().enumerate() {
             layer.complete_blend(world.now(actor));
             self.player(def, world, actor, index).adopt(layer);
+        }
+    }
+
+    /// The same triggers can reach a leader and the server in different ticks, and leave them in different states.
+    #[inline(never)]
+    pub(super) fn reconcile(&mut self, def: &AnimatorDef, world: &mut World, actor: ActorId, heard_at: Time) {
+        let (now, changes) = (world.now(actor), self.layers.iter().map(|layer| layer.latest().entered_at));
+        let due = changes.fold(heard_at, Time::max) + SETTLING_TIME;
+        if now < due {
+            return world.wake_at(actor, due);
+        }
+        self.heard_at = None;
+        for (index, mut heard) in self.heard.clone().into_iter().enumerate() {
+            heard.complete_blend(now);
+            if heard.latest().state == self.layers[index].latest().state {
+                continue;
+            }
+            def.triggers.items().iter().for_each(|&trigger| world.set(actor, trigger, false.into()));
+            // A variable that only this machine has would lead straight out again.
+            let frame = Frame::new(actor, heard.current.entered_at);
+            let open =
+                candidates(&def.layers.items()[index], &heard).filter(|candidate| candidate.bar.is_none());
+            if !open
+                .flat_map(|candidate| &candidate.transition.condition)
+                .any(|it| it.peek(world, &frame) == true.into())
+            {
+                world.with_basis(Basis::Correction, |world| {
+                    self.player(def, world, actor, index).adopt(heard)
+                });
+            }
         }
     }
 
@@ -62,6 +97,8 @@ impl Animator {
         };
         if let Some(heard) = self.heard.get_mut(index) {
             heard.clone_from(&layer);
+            self.heard_at = self.is_steered_openly.then_some(now);
+            world.wake(actor, System::Animator);
         }
         if is_sync {
             self.player(def, world, actor, index).adopt(layer);

@@ -16,7 +16,14 @@ impl Animator {
         let layers =
             layers.map(|layer| Layer { current: Playing::from_start(layer.initial, now), blend: None });
         let mode = if world.standing(actor).is_copy() { Mode::Follows } else { Mode::Decides };
-        let mut animator = Self { definition, mode, layers: layers.collect(), heard: Box::default() };
+        let mut animator = Self {
+            definition,
+            mode,
+            layers: layers.collect(),
+            heard: Box::default(),
+            is_steered_openly: false,
+            heard_at: None,
+        };
         animator.each_layer(def, world, actor, |mut player| player.enter(player.layer.current));
         animator
     }
@@ -43,6 +50,9 @@ impl Animator {
         for trigger in consumed {
             world.set(actor, trigger, false.into());
         }
+        if let Some(heard_at) = self.heard_at {
+            self.reconcile(def, world, actor, heard_at);
+        }
     }
 
     /// Sends a layer to a state: over `fade`, or else at once.
@@ -54,6 +64,7 @@ impl Animator {
         (layer, state): (Name, Name),
         fade: Option<Time>,
     ) -> Result<(), Error> {
+        self.heard_at = None;
         let mut player = self.player(def, world, actor, def.layers.find(layer)? as usize);
         let next = player.layer.successor(player.def.states.find(state)?, player.now, Time::ZERO);
         match fade {

@@ -46,6 +46,10 @@ impl Runtime {
         }
         if self.world.standing(id).is_copy() {
             self.set_animator_leads(id, self.steers_animator(id, charts));
+            let local =
+                charts.iter().copied().filter(|&chart| self.library.charts[chart].runs_on == RunsOn::Local);
+            let is_open = !self.steers_animator(id, &Vec::from_iter(local));
+            self.animators.get_mut(id).into_iter().for_each(|animator| animator.is_steered_openly = is_open);
         }
     }
 
