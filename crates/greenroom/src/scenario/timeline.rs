@@ -9,7 +9,7 @@ use super::Peer;
 use super::narration::Narrator;
 use super::roster::Roster;
 use super::stage::Stage;
-use crate::base::{ActorId, Basis, Effect, EffectKind, Name, Time, Verdict, words};
+use crate::base::{ActorId, Basis, Effect, EffectKind, ExperienceState, Name, Time, Verdict, words};
 use crate::source::printable;
 
 /// A long wait with a busy actor must not exhaust the memory. Commands and expectations are always kept.
@@ -161,10 +161,12 @@ impl Timeline {
 /// Whether it only repeats what the timeline has told of another machine.
 fn is_echo(peer: Peer, effect: &Effect) -> bool {
     match effect.kind {
+        EffectKind::ExperienceChanged { state: ExperienceState::Deactivating, .. } => peer != Peer::Server,
         EffectKind::Net(_) | EffectKind::ExperienceChanged { .. } | EffectKind::TaskStarted(_) => false,
         EffectKind::BlendStarted { .. }
         | EffectKind::StageStarted { .. }
-        | EffectKind::StageUndone { .. } => peer != Peer::Server,
+        | EffectKind::StageUndone { .. }
+        | EffectKind::FeatureChanged { .. } => peer != Peer::Server,
         _ => effect.basis == Basis::Mirrored,
     }
 }

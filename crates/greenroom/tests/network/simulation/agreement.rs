@@ -2,12 +2,12 @@
 
 use greenroom::net::ClientStatus;
 use greenroom::scenario::Peer;
-use greenroom::{ActorId, Runtime, UsePhase};
+use greenroom::{ActorId, Runtime, UsePhase, Value};
 
 use super::Verdict;
 use super::game::Game;
 
-const REPLICATED: [&str; 5] = ["uses", "locked", "score", "health", "waves"];
+const REPLICATED: [&str; 7] = ["uses", "locked", "score", "friend", "health", "waves", "ducks"];
 
 pub(super) fn check(game: &Game) -> Verdict {
     let (network, server) = (&game.network, game.network.runtime(Peer::Server));
@@ -59,7 +59,10 @@ fn facts(runtime: &Runtime) -> Vec<String> {
 fn facts_of(runtime: &Runtime, actor: ActorId) -> Vec<String> {
     let mut facts = vec![format!("paused {}", runtime.is_paused(actor).unwrap())];
     let vars = runtime.vars(actor).unwrap().filter(|(name, _)| REPLICATED.contains(&name.as_str()));
-    facts.extend(vars.map(|(name, value)| format!("{name} = {value}")));
+    facts.extend(vars.map(|(name, value)| match value {
+        Value::Actor(other) => format!("{name} = {:?}", other.map(|other| runtime.name_of(other))),
+        _ => format!("{name} = {value}"),
+    }));
     let states = runtime.active_states(actor).unwrap_or_default();
     facts.extend(states.iter().map(|state| format!("in {} of {}", state.path, state.chart)));
     facts.extend(runtime.object(actor).map(|object| {

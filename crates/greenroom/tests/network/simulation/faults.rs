@@ -13,7 +13,7 @@ impl Game {
             (self.dice.below(self.players.len()), self.dice.below(self.objects.len()));
         let (player, object) = (self.players[player_slot], self.objects[object_slot]);
         let (anyone, time) = (self.dice.pick(&[player, object]), self.dice.millis(&[100, 400, 1200]));
-        let (roll, flag) = (self.dice.below(40), self.dice.one_in(3));
+        let (roll, flag) = (self.dice.below(44), self.dice.one_in(3));
         let server = self.network.runtime_mut(Peer::Server);
         let what = match roll {
             0..4 => {
@@ -92,6 +92,14 @@ impl Game {
                 server.pause(anyone, "trouble").unwrap();
                 "a pause"
             }
+            38 => {
+                server.set_game_paused(flag);
+                "a pause of the game, or none"
+            }
+            39..41 => {
+                server.set(player, "friend", self.dice.pick(&self.players)).unwrap();
+                "a new friend"
+            }
             _ => {
                 self.resume_all();
                 "no pauses"
@@ -110,6 +118,7 @@ impl Game {
     }
 
     fn resume_all(&mut self) {
+        self.network.runtime_mut(Peer::Server).set_game_paused(false);
         for &actor in self.objects.iter().chain(&self.players) {
             while self.network.runtime_mut(Peer::Server).resume(actor, "trouble").is_ok() {}
         }

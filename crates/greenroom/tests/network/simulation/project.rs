@@ -47,6 +47,7 @@ sides:
 const PLAYER: &str = "
 vars:
   score: { value: 0, replicate: true }
+  friend: { type: actor, replicate: true }
 brain: body
 animator: body
 charts: [mood, stance]
@@ -99,9 +100,12 @@ states:
 
 const STANCE: &str = "
 run: owner
+vars:
+  ducks: { value: 0, replicate: true }
 states:
   standing: { on: { duck: low } }
   low:
+    enter: ducks += 1
     on: { duck: standing }
     states:
       dropping: { after: { 0.2s: crouched } }
