@@ -108,10 +108,13 @@ impl Client {
         let existing = self.local_id(remote);
         let copy = existing.map_or_else(|| self.make_copy(remote, &blueprint, &appearance), Ok)?;
         self.unconfirmed.remove(&copy);
+        if !appearance.is_owned {
+            self.set_control(copy, false);
+        }
 
         // What the owner's own charts write is newer here than there, unless they have yet to start.
         let was_owned = self.owns(copy);
-        let is_stale = |name: &Name| was_owned && appearance.is_owned && blueprint.lent.vars.contains(name);
+        let is_stale = |name: &Name| was_owned && blueprint.lent.vars.contains(name);
         appearance
             .vars
             .iter()
@@ -120,8 +123,6 @@ impl Client {
         self.set_pause(copy, &appearance.pause);
         if existing.is_none() {
             self.runtime.start(copy, &blueprint, &[]);
-        } else if !appearance.is_owned {
-            self.set_control(copy, false);
         }
 
         if let Some(History { states, brain, layers }) = appearance.history {

@@ -35,6 +35,12 @@ impl<T: Copy + Eq + Hash> Waiting<T> {
         }
     }
 
+    fn remove(&mut self, item: T) {
+        if self.members.remove(&item) {
+            self.order.retain(|&other| other != item);
+        }
+    }
+
     pub(super) fn first(&self) -> Option<T> {
         self.order.front().copied()
     }
@@ -144,6 +150,16 @@ impl Feed {
     pub(super) fn note_change(&mut self, actor: ActorId, var: Name) {
         if self.knows(actor) {
             self.changed.add((actor, var));
+        }
+    }
+
+    /// Puts the variables that an actor's owner writes into the order now, ahead of whatever follows.
+    pub(super) fn settle_lent_vars(&mut self, actor: ActorId, runtime: &Runtime) {
+        let Some(blueprint) = runtime.blueprint_of(actor).filter(|_| self.knows(actor)) else { return };
+        for &name in &blueprint.lent.vars {
+            self.changed.remove((actor, name));
+            let deed = runtime.world.read(actor, name).map(|value| Deed::Var { name, value });
+            self.ordered.extend(deed.map(|deed| Down::Deed { actor, deed }));
         }
     }
 

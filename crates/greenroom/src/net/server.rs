@@ -153,6 +153,11 @@ impl Server {
         self.runtime.world.report(actor, EffectKind::Net(NetEffect::OwnerChanged { owner, previous }));
         self.broadcast(None);
         self.roster.set_owner(actor, owner);
+        // The old owner's last writes may never arrive, and the new one must start from the latest.
+        for client in [previous, owner].into_iter().flatten() {
+            let feed = self.players.get_mut(&client).and_then(Player::feed);
+            feed.into_iter().for_each(|feed| feed.settle_lent_vars(actor, &self.runtime));
+        }
         self.tell(owner, actor, Down::Control { actor, is_owned: true });
         self.to_review.push(actor);
         self.moved_clients.extend([previous, owner].into_iter().flatten());

@@ -70,3 +70,22 @@ steps: [as one set ann.speed = 1.0, leave one, join one, wait 5s]
     assert!(report.timeline().iter().any(|line| line.text == "body: walk starts playing"), "{report}");
     assert!(report.timeline().iter().all(|line| line.basis != Basis::Correction), "{report}");
 }
+
+#[test]
+fn an_old_owner_gives_up_the_writes_that_came_too_late() {
+    let chart = "
+run: owner
+vars: { steps: { value: 0, replicate: true } }
+states: { walking: { on: { step: { do: steps += 1 } }, exit: steps += 10 } }
+";
+    for (leave, join) in [("tick", "tick"), ("leave one", "join one")] {
+        let text = format!(
+            "
+network: {{ clients: {{ one: {{ latency: 100ms }} }} }}
+actors: {{ ann: {{ charts: [legs], owner: one }} }}
+steps: [as one send ann step, {leave}, owner ann server, {join}, wait 1s, as one expect ann.steps == 0]
+"
+        );
+        play(&[("legs.chart.yaml", chart)], &text);
+    }
+}
