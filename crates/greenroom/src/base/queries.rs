@@ -23,6 +23,12 @@ pub trait Queries {
         let _ = (name, object);
         None
     }
+
+    /// Whether nothing stands between two actors. By default nothing does.
+    fn line_of_sight(&self, from: ActorId, to: ActorId) -> bool {
+        let _ = (from, to);
+        true
+    }
 }
 
 impl Queries for () {}

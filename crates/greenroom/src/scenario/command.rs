@@ -45,6 +45,11 @@ pub(super) enum Command {
         query: Name,
         value: Formula,
     },
+    /// Answers for the lines of sight that have these actors as ends.
+    LineOfSight {
+        ends: Vec<Name>,
+        is_clear: Formula,
+    },
     Connection(ClientId, Connection),
 }
 

@@ -78,6 +78,7 @@ impl Parser<'_> {
                 Some(cursor.word("a tag, or `clear`")?.name()).filter(|tag| *tag != "clear"),
             ),
             "finish" | "fail" => self.end_task(verb.text == "finish", cursor)?,
+            "answer" if cursor.eat_keyword("line_of_sight") => self.line_of_sight(cursor)?,
             "answer" => Command::Answer {
                 query: cursor.word("a query's name")?.name(),
                 value: self.formula(cursor, None)?,
@@ -130,6 +131,20 @@ impl Parser<'_> {
             _ => Connection::Stall(cursor.duration()?),
         };
         Ok(Command::Connection(client, change))
+    }
+
+    /// `answer line_of_sight [ACTOR [ACTOR]] EXPR`
+    fn line_of_sight(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Command> {
+        let (mut ends, mut ahead) = (Vec::new(), cursor.clone());
+        while ends.len() < 2
+            && let Ok(end) = self.actor(&mut ahead)
+            && self.cast.get(end.name()).is_some()
+            && ahead.has_word()
+        {
+            ends.push(end.name());
+            *cursor = ahead.clone();
+        }
+        Ok(Command::LineOfSight { ends, is_clear: self.formula(cursor, Some(Type::Bool))? })
     }
 
     fn formula(&mut self, cursor: &mut Cursor<'_>, wanted: Option<Type>) -> Parsed<Formula> {

@@ -33,6 +33,7 @@ mod roster;
 mod session;
 mod stage;
 mod timeline;
+mod walls;
 
 use std::fmt;
 use std::path::Path;

@@ -36,6 +36,11 @@ impl Session {
                 let value = value.value(self)?;
                 self.hosts.entry(self.here).or_default().answers.insert(query, value);
             }
+            Command::LineOfSight { ref ends, ref is_clear } => {
+                let ends = ends.iter().map(|&end| self.actor(end)).collect::<Result<_, _>>()?;
+                let is_clear = is_clear.value(self)? == Value::Bool(true);
+                self.hosts.entry(self.here).or_default().walls.answer(ends, is_clear);
+            }
             Command::Connection(client, change) => {
                 self.stage.network_mut().into_iter().for_each(|network| match change {
                     Connection::Join => network.join(client),

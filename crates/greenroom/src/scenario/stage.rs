@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::walls::Walls;
 use super::{Network, Peer};
 use crate::base::{
     ActorId, ClientId, Effect, EffectKind, Effects, Error, Name, Queries, Time, Type, Value, Vec3,
@@ -89,6 +90,7 @@ pub(super) type Hosts = BTreeMap<Peer, Host>;
 pub(super) struct Host {
     /// What `answer` commands have said.
     pub(super) answers: FxHashMap<Name, Value>,
+    pub(super) walls: Walls,
     pub(super) emitted: FxHashMap<Name, i64>,
     /// The tasks that have been cancelled, for which a result is late rather than a mistake.
     pub(super) cancelled: FxHashSet<Name>,
@@ -115,5 +117,9 @@ impl Queries for Host {
 
     fn socket(&self, name: Name, _: ActorId) -> Option<Vec3> {
         self.answers.get(&name)?.get()
+    }
+
+    fn line_of_sight(&self, from: ActorId, to: ActorId) -> bool {
+        self.walls.is_clear(from, to)
     }
 }
