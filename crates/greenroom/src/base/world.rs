@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::actor::{Actor, Clock};
 use super::schedule::Schedule;
+use super::tags::Tags;
 use super::task::Tasks;
 use super::{
     ActorId, Basis, Command, Effect, EffectKind, Error, Journal, Location, Name, News, Rng, Role, Standing,
@@ -23,6 +24,7 @@ pub(crate) struct World {
     named: FxHashMap<Name, ActorId>,
     /// For each actor, those whose variables refer to it.
     referrers: FxHashMap<ActorId, FxHashSet<ActorId>>,
+    pub(super) tags: Tags,
     pub(super) schedule: Schedule,
     pub(crate) rng: Rng,
     pub(crate) tick: u64,
@@ -50,6 +52,7 @@ impl World {
             vacant: Vec::new(),
             named: FxHashMap::default(),
             referrers: FxHashMap::default(),
+            tags: Tags::default(),
             schedule: Schedule::default(),
             rng: Rng::new(0),
             tick: 0,
@@ -99,6 +102,7 @@ impl World {
 
     /// Removes an actor whose systems have stopped. Variables that refer to it become none.
     pub(crate) fn remove_actor(&mut self, id: ActorId) {
+        self.remove_tags(id);
         let actor = &mut self.actors[id.index()];
         (actor.alive, actor.systems, actor.alarm) = (false, Watchers::NONE, Time::MAX);
         if let Some(name) = actor.name {

@@ -8,6 +8,8 @@ use crate::expr::{Context, Uses, VARS};
 use crate::interaction::{INTERACTOR, InteractorDef, load_interactor};
 use crate::source::{Form, Key, Keys, Mention, Node, Reader, Shape};
 
+const TAGS: Key =
+    Key::new("tags", Shape::NAMES, "Names that it shares with others of its kind, such as `player`.");
 const CHARTS: Key = Key::new("charts", Shape::NAMES, "The charts that it runs, in the order they tick.");
 const BRAIN: Key = Key::new("brain", Shape::Text, "Its brain.");
 const ANIMATOR: Key = Key::new("animator", Shape::Text, "Its animator.");
@@ -27,7 +29,9 @@ const RELEVANCE: Key =
 
 pub(crate) static ACTOR: Form = Form {
     name: "an actor",
-    keys: &[VARS, CHARTS, BRAIN, ANIMATOR, OBJECT, CHARACTER, AT, HEADING, UNPAUSED, REPLICATE, RELEVANCE],
+    keys: &[
+        TAGS, VARS, CHARTS, BRAIN, ANIMATOR, OBJECT, CHARACTER, AT, HEADING, UNPAUSED, REPLICATE, RELEVANCE,
+    ],
 };
 
 pub(crate) static CAST_MEMBER: Form = Form {
@@ -38,6 +42,7 @@ pub(crate) static CAST_MEMBER: Form = Form {
             Shape::Text,
             "An actor's file to start from. The other keys add to it or replace its parts.",
         ),
+        TAGS,
         VARS,
         CHARTS,
         BRAIN,
@@ -56,6 +61,7 @@ pub(crate) static CAST_MEMBER: Form = Form {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ActorDef {
     pub(crate) from: Option<Mention>,
+    pub(crate) tags: Vec<Name>,
     pub(crate) charts: Vec<Mention>,
     pub(crate) brain: Option<Mention>,
     pub(crate) animator: Option<Mention>,
@@ -81,6 +87,7 @@ impl ActorDef {
         context.read_vars(reader, keys.get("vars"));
         Self {
             from: keys.allows("from").then(|| keys.read("from", reader, Reader::mention)).flatten(),
+            tags: reader.mentions(keys.each("tags")).iter().map(|tag| tag.name).collect(),
             charts: reader.mentions(keys.each("charts")),
             brain: keys.read("brain", reader, Reader::mention),
             animator: keys.read("animator", reader, Reader::mention),

@@ -25,6 +25,7 @@ pub(crate) struct Parts {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Blueprint {
     pub(crate) parts: Parts,
+    pub(crate) tags: Arc<[Name]>,
     pub(crate) interactor: Option<Arc<InteractorDef>>,
     /// Actors made from one blueprint share the layout of these.
     pub(crate) vars: Vars,
@@ -190,10 +191,12 @@ impl Definitions {
         let runs_while_paused =
             layers.iter().rev().find_map(|layer| layer.runs_while_paused).unwrap_or(false);
         let relevance = layers.iter().rev().find_map(|layer| layer.relevance.clone()).unwrap_or_default();
+        let tags: Vocabulary = layers.iter().flat_map(|layer| &layer.tags).copied().collect();
         let (lent, references) = (self.lent(&parts, &vars), starts.references);
         (
             Blueprint {
                 parts,
+                tags: tags.iter().map(Name::new).collect(),
                 interactor,
                 vars,
                 references,

@@ -16,6 +16,7 @@ wire! {
         pub(crate) animator: Option<Name>,
         pub(crate) object: Option<Name>,
         pub(crate) is_character: bool,
+        pub(crate) tags: Vec<Name>,
     }
 }
 
@@ -39,7 +40,11 @@ impl Recipe {
             self.animator.map(|name| library.animators.find(name)).transpose()?.or(parts.animator);
         parts.object = self.object.map(|name| library.objects.find(name)).transpose()?.or(parts.object);
 
-        let defaults = ActorDef { interactor: self.is_character.then(Arc::default), ..ActorDef::default() };
+        let defaults = ActorDef {
+            tags: self.tags.clone(),
+            interactor: self.is_character.then(Arc::default),
+            ..ActorDef::default()
+        };
         let (blueprint, clashes) = library.blueprint(parts, &[&[&defaults], &layers[..]].concat());
         clashes
             .first()

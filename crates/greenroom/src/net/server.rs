@@ -73,8 +73,15 @@ impl Player {
 
 /// The game.
 impl Server {
-    /// A server with no actors and no clients.
+    /// A server with no clients, and no actor but the world, if the project has one.
     pub fn new(library: Library, settings: ServerSettings) -> Self {
+        let mut server = Self::empty(library, settings);
+        server.runtime.spawn_world();
+        server
+    }
+
+    /// A server without even the world.
+    pub(crate) fn empty(library: Library, settings: ServerSettings) -> Self {
         let settings = settings.workable();
         let mut runtime = Runtime::networked(library, settings.seed, settings.role);
         runtime.set_validation(settings.validation.clone());
@@ -89,6 +96,10 @@ impl Server {
             moved_clients: Vec::new(),
             news: Vec::new(),
         }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.settings.seed
     }
 
     /// The game's true state.

@@ -25,6 +25,16 @@ impl Runtime {
         self.exists(id).then(|| self.world.actor(id).name)?
     }
 
+    /// The living actors with this tag, in order of id.
+    pub fn tagged(&self, tag: impl Into<Name>) -> impl Iterator<Item = ActorId> {
+        self.world.tagged(tag.into())
+    }
+
+    /// Whether the actor is alive and has this tag.
+    pub fn has_tag(&self, id: ActorId, tag: impl Into<Name>) -> bool {
+        self.exists(id) && self.world.has_tag(id, tag.into())
+    }
+
     /// Reads a variable, by name or by a [`Var`](crate::Var).
     pub fn get<T: VarType>(&self, id: ActorId, var: impl Into<Name>) -> Result<T, Error> {
         self.world.read_as(id, var.into())

@@ -12,6 +12,7 @@ mod remote_use;
 mod sharing;
 mod spawn;
 mod tasks;
+mod world_actor;
 
 use std::fmt;
 use std::sync::Arc;
@@ -47,13 +48,20 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    /// A runtime with no actors, at time zero.
+    /// A runtime at time zero. Its only actor is the world, if the project has a `world.actor.yaml`.
     pub fn new(library: Library) -> Self {
         Self::with_seed(library, 0)
     }
 
     /// The same, with another seed for `random`.
-    pub fn with_seed(Library(library): Library, seed: u64) -> Self {
+    pub fn with_seed(library: Library, seed: u64) -> Self {
+        let mut runtime = Self::empty(library, seed);
+        runtime.spawn_world();
+        runtime
+    }
+
+    /// A runtime without even the world.
+    pub(crate) fn empty(Library(library): Library, seed: u64) -> Self {
         let mut world = World::new();
         world.rng = Rng::new(seed);
         Self {

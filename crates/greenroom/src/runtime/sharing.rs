@@ -9,7 +9,7 @@ use crate::library::{Blueprint, Library, Parts};
 
 impl Runtime {
     pub(crate) fn networked(library: Library, seed: u64, role: Role) -> Self {
-        let mut runtime = Self::with_seed(library, seed);
+        let mut runtime = Self::empty(library, seed);
         (runtime.world.role, runtime.world.journal) = (role, Some(Journal::default()));
         runtime
     }

@@ -72,6 +72,12 @@ impl Spawn {
         self
     }
 
+    /// Adds a tag to those in its file.
+    pub fn tag(mut self, tag: impl Into<Name>) -> Self {
+        self.recipe.tags.push(tag.into());
+        self
+    }
+
     /// Names it, so that actions can aim at it, as in `send gate open`. No two living actors share a name.
     pub fn name(self, name: impl Into<Name>) -> Self {
         Self { name: Some(name.into()), ..self }
@@ -167,6 +173,7 @@ impl Runtime {
         }
         let id = self.world.add_actor(name, blueprint.vars.clone());
         self.world.actor_mut(id).place = blueprint.place;
+        self.world.set_tags(id, &blueprint.tags);
         if self.world.is_networked() {
             self.made_from.get_or_insert_with(id, || blueprint.clone());
         }

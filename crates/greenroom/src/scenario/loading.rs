@@ -7,9 +7,9 @@ use super::cast::{Cast, Member, rests_on_sound_files};
 use super::command::Step;
 use super::command_syntax::Parser;
 use super::roster::{NETWORK, Roster, needed};
-use crate::base::ClientId;
+use crate::base::{ClientId, world_name};
 use crate::library::{ActorDef, CAST_MEMBER, Definitions};
-use crate::source::{Diagnostics, Form, Key, Node, Reader, Shape, SourceFile};
+use crate::source::{Diagnostics, Form, Key, Mention, Node, Reader, Shape, SourceFile};
 
 static MEMBER: Shape = Shape::Form(&CAST_MEMBER);
 
@@ -66,6 +66,9 @@ impl Script {
         for (name, node) in reader.entries(keys.get("actors")) {
             self.actors.extend(read_member(reader, name, node, definitions, &self.cast));
         }
+        if !self.actors.iter().any(|member| member.name == world_name()) {
+            self.actors.splice(..0, the_world(reader, root, definitions));
+        }
         self.actors.iter().for_each(|member| self.cast.add(member.clone()));
         for (_, other) in self.actors.iter().flat_map(|member| &member.blueprint.references) {
             if self.cast.get(other.name).is_none() && Arc::ptr_eq(&other.site.file, &reader.file) {
@@ -84,6 +87,19 @@ impl Script {
     }
 }
 
+/// The project's world, for a scenario that does not list it.
+fn the_world(reader: &Reader, root: &Node, definitions: &Definitions) -> Option<Member> {
+    let actor = ActorDef { from: Some(world_file(reader, root, definitions)?), ..ActorDef::default() };
+    // The library has reported what is wrong with the file.
+    let blueprint = definitions.describe(&actor, &mut Diagnostics::default());
+    let is_sound = rests_on_sound_files(&actor, &blueprint, definitions);
+    Some(Member { name: world_name(), blueprint: Arc::new(blueprint), owner: None, is_sound })
+}
+
+fn world_file(reader: &Reader, node: &Node, definitions: &Definitions) -> Option<Mention> {
+    definitions.actors.get(world_name()).map(|_| Mention { name: world_name(), site: reader.site(node.span) })
+}
+
 fn read_member(
     reader: &mut Reader,
     name: &Node,
@@ -92,7 +108,10 @@ fn read_member(
     cast: &Cast,
 ) -> Option<Member> {
     let before = std::mem::take(&mut reader.diagnostics);
-    let actor = ActorDef::read(reader, node, &CAST_MEMBER);
+    let mut actor = ActorDef::read(reader, node, &CAST_MEMBER);
+    if actor.from.is_none() && name.scalar() == Some(world_name().as_str()) {
+        actor.from = world_file(reader, name, definitions);
+    }
     let owner = node.peek("owner").and_then(|node| read_owner(reader, node, cast));
     let blueprint = definitions.describe(&actor, &mut reader.diagnostics);
     let is_sound = !reader.diagnostics.has_errors() && rests_on_sound_files(&actor, &blueprint, definitions);

@@ -81,9 +81,13 @@ struct Seat {
 impl Network {
     /// A server with no clients.
     pub fn new(library: Library, settings: ServerSettings) -> Self {
+        Self::around(Server::new(library, settings))
+    }
+
+    pub(super) fn around(server: Server) -> Self {
         Self {
-            rng: Rng::new(!settings.seed),
-            server: Server::new(library, settings),
+            rng: Rng::new(!server.seed()),
+            server,
             seats: Vec::new(),
             moved: BTreeMap::new(),
             effects: Vec::new(),

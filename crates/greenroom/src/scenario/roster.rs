@@ -7,7 +7,7 @@ use crate::base::{ClientId, Name, Words, known, words};
 use crate::experience::{self, Experience};
 use crate::expr::Mistake;
 use crate::library::{Definitions, Library};
-use crate::net::ServerSettings;
+use crate::net::{Server, ServerSettings};
 use crate::runtime::Runtime;
 use crate::source::{Code, Form, Key, Keys, Node, Reader, Shape, parse_number};
 
@@ -131,7 +131,7 @@ impl Roster {
     pub(super) fn build(&self, library: &Library, seed: u64) -> Network {
         let mut settings = self.settings.clone();
         settings.seed = seed;
-        let mut network = Network::new(library.clone(), settings);
+        let mut network = Network::around(Server::empty(library.clone(), settings));
         self.content.install(network.runtime_mut(Peer::Server));
         for guest in &self.clients {
             let client = network.add_client(guest.link);

@@ -47,7 +47,7 @@ impl Session {
         let roster = script.cast.roster.clone();
         let mut stage = match &roster {
             Some(roster) => Stage::Shared(Box::new(roster.build(library, script.seed))),
-            None => Stage::Alone(Box::new(Runtime::with_seed(library.clone(), script.seed))),
+            None => Stage::Alone(Box::new(Runtime::empty(library.clone(), script.seed))),
         };
         stage.peers().into_iter().for_each(|peer| stage.runtime_mut(peer).set_tracing(true));
         let mut session = Self {

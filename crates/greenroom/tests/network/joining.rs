@@ -44,12 +44,12 @@ fn another_protocol_version_is_refused() {
     let mut client = Client::new(rig.library.clone());
     client.connect();
     let mut hello = client.packet().unwrap();
-    hello["greenroom".len()] += 1;
+    hello["greenroom".len()] = 99;
     rig.server.connect(id(9));
     rig.server.receive(id(9), &hello);
     rig.tick(1);
     assert!(
-        matches!(net_effects(&rig.effects)[..], [NetEffect::ClientRefused { reason, .. }] if reason.contains("protocol 2"))
+        matches!(net_effects(&rig.effects)[..], [NetEffect::ClientRefused { reason, .. }] if reason.contains("protocol 99"))
     );
 
     let mut answer = rig.server.packet_for(id(9)).unwrap();

@@ -1,0 +1,55 @@
+//! Tags: names that many actors share.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{ActorId, Name, PerActor, World, known};
+
+/// The name of the actor that holds the game's own variables. It is that actor's tag too.
+pub(crate) fn world_name() -> Name {
+    known!("world")
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tags {
+    members: FxHashMap<Name, BTreeSet<ActorId>>,
+    worn: PerActor<Arc<[Name]>>,
+}
+
+impl World {
+    /// Gives a new actor its tags, which it keeps for life.
+    pub(crate) fn set_tags(&mut self, id: ActorId, tags: &Arc<[Name]>) {
+        for &tag in tags.iter() {
+            self.tags.members.entry(tag).or_default().insert(id);
+        }
+        if !tags.is_empty() {
+            self.tags.worn.get_or_insert_with(id, || tags.clone());
+        }
+    }
+
+    pub(super) fn remove_tags(&mut self, id: ActorId) {
+        for &tag in self.tags.worn.remove(id).iter().flat_map(|tags| tags.iter()) {
+            self.tags.members.entry(tag).or_default().remove(&id);
+        }
+    }
+
+    pub(crate) fn tags_of(&self, id: ActorId) -> &[Name] {
+        self.tags.worn.get(id).map_or(&[], |tags| tags)
+    }
+
+    pub(crate) fn has_tag(&self, id: ActorId, tag: Name) -> bool {
+        self.tags_of(id).contains(&tag)
+    }
+
+    /// In order of id.
+    pub(crate) fn tagged(&self, tag: Name) -> impl Iterator<Item = ActorId> {
+        self.tags.members.get(&tag).into_iter().flatten().copied()
+    }
+
+    /// The actor named `world`, if the game has one.
+    pub(crate) fn world_actor(&self) -> Option<ActorId> {
+        self.named(world_name())
+    }
+}
