@@ -1,10 +1,9 @@
 //! Actions, and running them.
 
 use super::term::Subject;
-use super::{Expr, Frame, Term, assigned, request_with};
+use super::{Expr, Frame, Length, Term, assigned, request_with};
 use crate::base::{
-    ActorId, Assignment, Command, Delivery, EffectKind, Event, Fields, Location, Name, Request, Time, Value,
-    World,
+    ActorId, Assignment, Command, Delivery, EffectKind, Event, Fields, Location, Name, Request, Value, World,
 };
 
 /// Named expressions: an action's `field=EXPR` values, or a task's `with`.
@@ -23,12 +22,6 @@ pub(super) enum Addressee {
     Own,
     Value(Expr),
     Named(Name),
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Delay {
-    Fixed(Time),
-    Seconds(Expr),
 }
 
 /// The one action that stays within the actor is kept apart from the rest, because it is the hot one.
@@ -59,7 +52,7 @@ pub(super) enum Verb {
     Raise(Event),
     Send {
         event: Event,
-        delay: Option<Delay>,
+        delay: Option<Length>,
         id: Option<Name>,
     },
     Cancel(Name),
@@ -195,7 +188,7 @@ impl Message {
             }
             Verb::Send { ref event, ref delay, id } => {
                 let delivery = Delivery { to, event: Event { fields, ..event.clone() }, location };
-                match delay.as_ref().map(|delay| delay.length(world, frame)) {
+                match delay.as_ref().map(|delay| delay.value(world, frame)) {
                     None => Command::Send(delivery),
                     Some(wait) => Command::SendLater { from, due: world.now(from) + wait, id, delivery },
                 }
@@ -220,14 +213,5 @@ impl Message {
             Verb::Despawn => Command::Despawn(to),
         };
         world.outbox.push_back(command);
-    }
-}
-
-impl Delay {
-    fn length(&self, world: &mut World, frame: &Frame<'_>) -> Time {
-        match self {
-            Self::Fixed(time) => *time,
-            Self::Seconds(expr) => Time::from_written_secs(expr.value(world, frame).get().unwrap_or(0.0)),
-        }
     }
 }

@@ -1,10 +1,10 @@
 //! The grammar of actions.
 
-use super::action::{Action, Addressee, Delay, Message, Verb};
+use super::action::{Action, Addressee, Message, Verb};
 use super::context::{BRANCH, Line};
 use super::term::Subject;
 use super::{
-    Actions, Arguments, Context, Cursor, Lookup, Mistake, Scope, Sent, Term, Word, read_event_option,
+    Actions, Arguments, Context, Cursor, Length, Lookup, Mistake, Scope, Sent, Term, Word, read_event_option,
     read_request_option,
 };
 use crate::base::{Assignment, Event, Location, Request, System, Type, Words, hidden};
@@ -233,8 +233,8 @@ impl Line<'_> {
         let (mut event, mut delay, mut id) = (Event { state, ..Event::new(name.text) }, None, None);
         while let Some(key) = cursor.option() {
             match key.text {
-                "delay" if cursor.at_plain_number() => delay = Some(Delay::Fixed(cursor.duration()?)),
-                "delay" => delay = Some(Delay::Seconds(self.expression(cursor, Some(Type::Float))?)),
+                "delay" if cursor.at_plain_number() => delay = Some(Length::Fixed(cursor.duration()?)),
+                "delay" => delay = Some(Length::Seconds(self.expression(cursor, Some(Type::Float))?.into())),
                 // Without a delay there is nothing to cancel, so `id` is an ordinary field.
                 "id" if delay.is_some() || cursor.rest().contains("delay=") => {
                     id = Some(cursor.word("an id")?.name())
