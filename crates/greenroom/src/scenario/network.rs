@@ -61,7 +61,7 @@ pub struct Network {
     /// In order of id, from 1.
     seats: Vec<Seat>,
     rng: Rng,
-    /// The latest place of each actor that has moved.
+    /// The server's place for each actor that has moved.
     moved: BTreeMap<ActorId, Place>,
     effects: Vec<(Peer, Effect)>,
     fresh: Effects,
@@ -266,7 +266,11 @@ impl Network {
             return Err(Error::ServerOnly("move an actor that the client does not own"));
         }
         seat.client.runtime_mut().set_place(actor, place)?;
-        if let Some(original) = original.filter(|_| seat.is_connected) {
+        let Some(original) = original else { return Ok(()) };
+        // If the server never hears of this step, a reconnection takes it back.
+        self.moved
+            .extend(self.server.runtime().place(original).ok().flatten().map(|place| (original, place)));
+        if seat.is_connected {
             // A press that was made before the step must not arrive after it.
             seat.send_packets(now);
             seat.up.send(now, Parcel::Place(original, place));

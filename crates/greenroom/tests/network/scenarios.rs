@@ -177,6 +177,7 @@ fn places_travel_as_an_engine_would_carry_them() {
 #[test]
 fn a_client_can_lie_only_to_itself_about_a_place() {
     assert_eq!(places("", "as one place ann 5 0 0; wait 1s"), [0.0, 5.0, 0.0]);
+    assert_eq!(places("", "leave one; as one walk ann 5 0 0; join one; wait 1s"), [0.0; 3]);
     assert_eq!(places("", "as two walk ann 5 0 0; wait 1s"), [0.0; 3]);
     assert_eq!(places("latency: 100ms", "as one walk ann 5 0 0; owner ann two; wait 1s"), [0.0; 3]);
 }

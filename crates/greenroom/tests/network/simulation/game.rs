@@ -104,14 +104,18 @@ impl Game {
         self.end_trouble();
         let mut quiet_ticks = 0;
         for _ in 0..2400 {
+            let mut is_anyone_busy = false;
             for (peer, _, copy) in self.controls() {
-                if self.network.runtime(peer).interactor(copy).unwrap().phase() == UsePhase::Holding {
+                let phase = self.network.runtime(peer).interactor(copy).unwrap().phase();
+                is_anyone_busy |= phase != UsePhase::None;
+                if phase == UsePhase::Holding {
                     self.network.runtime_mut(peer).release(copy).unwrap();
                 }
             }
             self.end_tasks(false);
             quiet_ticks = if self.tick()? == 0 && self.network.is_quiet() { quiet_ticks + 1 } else { 0 };
-            if quiet_ticks == 60 {
+            // A server may keep a request for some seconds, in case its player's place is held up.
+            if quiet_ticks >= 60 && !is_anyone_busy {
                 return Ok(());
             }
         }
