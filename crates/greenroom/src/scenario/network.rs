@@ -172,22 +172,14 @@ impl Network {
         seat.client.connect();
     }
 
-    /// Connects a client and brings it up to date, with no delay and no tick.
+    /// Connects a client if need be, and brings it up to date, with no delay and no tick.
     pub fn join_at_once(&mut self, client: ClientId) {
         self.join(client);
-        let (seat, mut is_talking) = (&mut self.seats[index(client)], true);
-        while std::mem::take(&mut is_talking) {
-            while let Some(packet) = seat.client.packet() {
-                seat.up.bytes_carried += packet.len() as u64;
-                self.server.receive(client, &packet);
-                is_talking = true;
-            }
+        let (now, mut carried) = (self.now(), None);
+        while carried.replace(self.traffic(client)) != Some(self.traffic(client)) {
+            self.carry_up(client, Time::MAX);
             self.server.renew_budget(client);
-            if let Some(packet) = self.server.packet_for(client) {
-                seat.down.bytes_carried += packet.len() as u64;
-                seat.client.receive(&packet);
-                is_talking = true;
-            }
+            self.seats[index(client)].carry_down(now, Time::MAX, &mut self.server);
         }
     }
 
@@ -302,7 +294,7 @@ impl Network {
     /// The same, with each machine's own answers to queries.
     pub fn tick_with<'q>(&mut self, dt: impl Into<Time>, queries: impl Fn(Peer) -> &'q dyn Queries) {
         let dt = dt.into();
-        self.clients().for_each(|client| self.carry_up(client));
+        self.clients().for_each(|client| self.carry_up(client, self.now()));
         self.server.tick(dt, queries(Peer::Server), &mut self.fresh);
         self.effects.extend(self.fresh.drain().map(|effect| (Peer::Server, effect)));
 
@@ -310,7 +302,7 @@ impl Network {
         for seat in &mut self.seats {
             seat.client.tick(dt, queries(seat.id.into()), &mut self.fresh);
             if seat.is_connected {
-                seat.carry_down(now, &mut self.server);
+                seat.carry_down(now, now, &mut self.server);
                 seat.client.runtime_mut().flush(&mut self.fresh);
             }
             self.effects.extend(self.fresh.drain().map(|effect| (seat.id.into(), effect)));
@@ -328,11 +320,12 @@ impl Network {
         std::mem::take(&mut self.effects)
     }
 
-    fn carry_up(&mut self, client: ClientId) {
+    /// Sends what a client has to say, and delivers what is `due` by then.
+    fn carry_up(&mut self, client: ClientId, due: Time) {
         self.notice_hang_up(client);
         let now = self.now();
         self.seats[index(client)].send_packets(now);
-        while let Some(parcel) = self.seats[index(client)].up.receive(now) {
+        while let Some(parcel) = self.seats[index(client)].up.receive(due) {
             match parcel {
                 Parcel::Packet(bytes) => self.server.receive(client, &bytes),
                 Parcel::Place(actor, place) if self.server.owner(actor) == Some(client) => {
@@ -356,11 +349,11 @@ impl Seat {
         }
     }
 
-    fn carry_down(&mut self, now: Time, server: &mut Server) {
+    fn carry_down(&mut self, now: Time, due: Time, server: &mut Server) {
         if let Some(packet) = (!self.down.is_congested()).then(|| server.packet_for(self.id)).flatten() {
             self.down.send(now, Parcel::Packet(packet));
         }
-        while let Some(parcel) = self.down.receive(now) {
+        while let Some(parcel) = self.down.receive(due) {
             match parcel {
                 Parcel::Packet(bytes) => self.client.receive(&bytes),
                 Parcel::Place(actor, place) => _ = self.early_places.insert(actor, place),

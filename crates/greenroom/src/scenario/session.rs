@@ -79,7 +79,8 @@ impl Session {
 
     fn seat_clients(&mut self) {
         let (Some(network), Some(roster)) = (self.stage.network_mut(), &self.cast.roster) else { return };
-        roster.joined().for_each(|client| network.join_at_once(client));
+        // In the second round, each hears of the charts that the later ones have started.
+        roster.joined().chain(roster.joined()).for_each(|client| network.join_at_once(client));
         let first_line = self.timeline.len();
         self.record();
         self.timeline.play_down_from(first_line);

@@ -79,6 +79,16 @@ fn clients_are_synced_before_the_first_step_with_no_tick() {
 }
 
 #[test]
+fn clients_see_each_others_charts_before_the_first_step() {
+    let text = "
+network: { clients: { one: { latency: 1s }, two: { latency: 1s } } }
+actors: { bob: { charts: [stance], owner: two } }
+steps: [as one expect bob.in(standing)]
+";
+    play(&[("stance.chart.yaml", "{ run: owner, states: { standing: {} } }")], text);
+}
+
+#[test]
 fn with_no_latency_a_press_is_answered_within_its_tick() {
     timeline(
         "",
