@@ -163,8 +163,9 @@ impl World {
             // These two keep other bookkeeping in step, so they count even while the rest does not.
             let is_vital = matches!(news, News::Interaction | News::Moved)
                 || self.role != Role::Client && matches!(news, News::Var(_));
-            let journal = self.journal.as_mut().filter(|journal| is_vital || !journal.is_muted);
-            journal.into_iter().for_each(|journal| journal.news.push((actor, news.clone())));
+            if let Some(journal) = self.journal.as_mut().filter(|journal| is_vital || !journal.is_muted) {
+                journal.news.push((actor, news));
+            }
         }
     }
 

@@ -239,6 +239,17 @@ impl Machines {
         visit(&self.running, &mut |machine| found |= charts[machine.chart].wants(event));
         found
     }
+
+    /// Whether the events that are counted take up half of any machine's `queue_limit`.
+    pub(crate) fn is_half_full(&self, charts: &Catalog<Chart>, is_counted: impl Fn(Name) -> bool) -> bool {
+        let mut found = false;
+        visit(&self.running, &mut |machine| {
+            let waiting = machine.queue.iter().chain(machine.extra.iter().flat_map(|extra| &extra.deferred));
+            found |= waiting.filter(|event| is_counted(event.name)).count() * 2
+                >= charts[machine.chart].queue_limit;
+        });
+        found
+    }
 }
 
 /// Visits each machine, and after it its sub-machines.

@@ -1,11 +1,11 @@
 //! The states of machines that run on another computer. Nothing here runs an action or a task.
 
-use super::definition::{Chart, Kind, ROOT, StateId};
+use super::definition::{Chart, Kind, ROOT, RunsOn, StateId};
 use super::machines::ActiveState;
 use super::transition::count;
 use crate::base::{ActorId, Catalog, EffectKind, Name, Time, World};
 
-/// Far above what any actor has, and a bound on what a client can make the server keep.
+/// Far above what any actor has, and a bound on what a faulty server can make a client keep.
 const MAX_MIRRORED: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,21 +36,29 @@ impl Mirror {
         self.0.iter().filter(|active| active.chart == chart && is_counted(active.state)).count()
     }
 
-    /// Says whether the state exists and could have been entered. `is_sole` if the chart has one machine at most.
+    /// How many machines of a chart there can be: those at the top level, and those that the active states run.
+    fn machines_allowed(&self, charts: &Catalog<Chart>, chart: u32, top_level: &[u32]) -> usize {
+        let started =
+            self.0.iter().flat_map(|active| &charts[active.chart].states[active.state].body.machines);
+        let own = top_level.iter().filter(|&&top| charts[top].runs_on == RunsOn::Owner);
+        started.chain(own).filter(|&&other| other == chart).count()
+    }
+
+    /// Says whether the state exists and could have been entered. With no `top_level` charts given, there may be
+    /// any number of machines.
     pub(crate) fn enter(
         &mut self,
         charts: &Catalog<Chart>,
         world: &mut World,
         actor: ActorId,
         (chart, path): (Name, Name),
-        is_sole: bool,
+        top_level: Option<&[u32]>,
     ) -> bool {
         let Some((chart, id)) = find(charts, chart, path) else { return false };
         let states = &charts[chart].states;
         let parent = states[id].parent;
         let room = match parent {
-            ROOT if is_sole => 1,
-            ROOT => usize::MAX,
+            ROOT => top_level.map_or(usize::MAX, |top_level| self.machines_allowed(charts, chart, top_level)),
             _ => self.copies(chart, |other| other == parent),
         };
         let is_rival = |other: StateId| {

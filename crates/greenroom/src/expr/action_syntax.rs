@@ -189,8 +189,10 @@ impl Line<'_> {
 
     fn emit(&mut self, cursor: &mut Cursor<'_>, values: &mut Values) -> Result<Verb, Mistake> {
         let name = cursor.word("a name to emit")?.name();
-        self.context.uses.emits.push(name);
-        self.fields(cursor, values).map(|()| Verb::Emit(name))
+        self.fields(cursor, values)?;
+        let fields = values.types.iter().map(|(field, ty)| (field.name, *ty)).collect();
+        self.context.uses.emits.push((name, fields));
+        Ok(Verb::Emit(name))
     }
 
     fn raise(&mut self, cursor: &mut Cursor<'_>, values: &mut Values) -> Result<Verb, Mistake> {

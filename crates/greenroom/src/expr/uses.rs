@@ -35,8 +35,8 @@ pub(crate) struct Uses {
     pub(crate) triggers: Vec<Mention>,
     pub(crate) requests: Vec<Mention>,
     pub(crate) experiences: Vec<Mention>,
-    /// The names that it emits, and the tasks that it starts.
-    pub(crate) emits: Vec<Name>,
+    /// What it emits, with each field's type, and the tasks that it starts.
+    pub(crate) emits: Vec<(Name, Vec<(Name, Type)>)>,
     pub(crate) tasks: Vec<Name>,
     /// Its states and transitions, described, at the places that `World::reach` is told of.
     pub(crate) landmarks: Vec<(Location, String)>,

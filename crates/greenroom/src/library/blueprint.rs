@@ -44,7 +44,7 @@ pub(crate) struct Lent {
     pub(crate) charts: Vec<Name>,
     /// Those that they assign, if they are marked `replicate`.
     pub(crate) vars: Vec<Name>,
-    pub(crate) emits: Vec<Name>,
+    pub(crate) emits: Vec<(Name, Vec<(Name, Type)>)>,
     pub(crate) triggers: Vec<Name>,
 }
 
@@ -220,7 +220,7 @@ impl Definitions {
             lent.charts.extend(uses.charts.iter().map(|chart| chart.name));
             lent.vars
                 .extend(vars.replicated().map(|(name, _)| name).filter(|name| uses.assigned.contains(name)));
-            lent.emits.extend(&uses.emits);
+            lent.emits.extend_from_slice(&uses.emits);
             lent.triggers.extend(uses.triggers.iter().map(|trigger| trigger.name));
         }
         lent

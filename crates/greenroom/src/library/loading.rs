@@ -42,7 +42,7 @@ pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definition
     });
     let Files { mut diagnostics, damaged, manifest, .. } = files;
     (definitions.damaged, definitions.manifest) = (damaged, manifest);
-    definitions.emits = definitions.all_uses().flat_map(|uses| &uses.emits).copied().collect();
+    definitions.emits = definitions.all_uses().flat_map(|uses| &uses.emits).map(|&(name, _)| name).collect();
     definitions.tasks = definitions.all_uses().flat_map(|uses| &uses.tasks).copied().collect();
 
     definitions.watched_on_users =

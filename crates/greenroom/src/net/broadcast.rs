@@ -58,7 +58,7 @@ impl Server {
             News::Effect(EffectKind::Despawned) => {
                 self.roster.forget(actor);
                 self.moved_clients.extend(owner);
-                self.for_each_feed(|feed, _| feed.vanish(actor, true));
+                self.for_each_feed(|feed, outlook| feed.bury(actor, outlook.runtime));
             }
             News::Moved if is_alive => {
                 self.moved_clients.extend(owner);
@@ -93,9 +93,9 @@ impl Server {
                     self.tell_watchers(actor, &Down::Use { actor, news }, |_| true)
                 }
                 Some((Audience::Owner, news)) => {
-                    let feed = owner.and_then(|owner| self.players.get_mut(&owner)?.feed());
-                    feed.into_iter()
-                        .for_each(|feed| feed.urgent.push_back(Down::Use { actor, news: news.clone() }));
+                    if let Some(feed) = owner.and_then(|owner| self.players.get_mut(&owner)?.feed()) {
+                        feed.urgent.push_back(Down::Use { actor, news });
+                    }
                 }
                 None => {}
             },

@@ -39,6 +39,8 @@ pub struct Client {
     pub(super) runtime: Runtime,
     pub(super) status: ClientStatus,
     is_hello_due: bool,
+    /// How many hellos it has sent since it was last welcomed.
+    pub(super) hellos: u32,
     /// Once it has been let in.
     pub(super) outgoing: Option<Outgoing>,
     names: Vec<Name>,
@@ -59,6 +61,7 @@ impl Client {
             runtime: Runtime::networked(library, 0, Role::Client),
             status: ClientStatus::Offline,
             is_hello_due: false,
+            hellos: 0,
             outgoing: None,
             names: Vec::new(),
             ids: Ids::default(),
@@ -80,7 +83,7 @@ impl Client {
 
     /// As [`Runtime::tick`]. Afterwards, ask for [packets](Self::packet).
     pub fn tick(&mut self, dt: impl Into<Time>, queries: &dyn Queries, effects: &mut Effects) {
-        self.runtime.tick(dt, queries, effects);
+        self.runtime.advance(dt.into(), queries);
         self.gather();
         if self.outgoing.as_ref().is_some_and(|outgoing| outgoing.messages.len() > MAX_WAITING) {
             self.hang_up("it has more to say than the connection carries");
@@ -135,6 +138,7 @@ impl Client {
     pub fn packet(&mut self) -> Option<Vec<u8>> {
         self.gather();
         if std::mem::take(&mut self.is_hello_due) {
+            self.hellos = self.hellos.saturating_add(1);
             let mut encoder = Encoder::for_client(&self.ids);
             encoder.bytes(MAGIC);
             Hello { version: VERSION, definitions: self.runtime.library().0.manifest.fingerprint() }

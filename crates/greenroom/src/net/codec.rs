@@ -93,8 +93,10 @@ impl Sink for Encoder<'_> {
 
 pub(super) enum Reading<'a> {
     /// A name lives for ever, so a client may introduce only so many that this process has not seen.
+    /// One more is read as the empty name, and its message `is_spoilt`.
     OnServer {
         new_names_left: &'a mut usize,
+        is_spoilt: bool,
     },
     OnClient {
         names: &'a mut Vec<Name>,
@@ -108,6 +110,14 @@ pub(super) struct Decoder<'a, 'p> {
 }
 
 impl<'p> Decoder<'_, 'p> {
+    /// Whether what has been read since the last call held a name that was not let in.
+    pub(super) fn take_spoilt(&mut self) -> bool {
+        match &mut self.reading {
+            Reading::OnServer { is_spoilt, .. } => std::mem::take(is_spoilt),
+            Reading::OnClient { .. } => false,
+        }
+    }
+
     fn slice(&mut self, count: usize) -> Result<&'p [u8], Malformed> {
         self.rest.split_off(..count).ok_or(Malformed)
     }
@@ -137,11 +147,14 @@ impl Source for Decoder<'_, '_> {
                 Ok(name)
             }
             Reading::OnServer { .. } if let Some(name) = Name::existing(text) => Ok(name),
-            Reading::OnServer { new_names_left } => {
-                **new_names_left = new_names_left
-                    .checked_sub(1)
-                    .filter(|_| text.len() <= MAX_NAME_BYTES)
-                    .ok_or(Malformed)?;
+            Reading::OnServer { new_names_left, is_spoilt }
+                if **new_names_left == 0 || text.len() > MAX_NAME_BYTES =>
+            {
+                *is_spoilt = true;
+                Ok(Name::new(""))
+            }
+            Reading::OnServer { new_names_left, .. } => {
+                **new_names_left -= 1;
                 Ok(Name::new(text))
             }
         }

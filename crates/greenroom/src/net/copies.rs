@@ -28,8 +28,9 @@ impl Client {
             Down::Welcome { is_back, max_packet_bytes, messages_per_second } => {
                 self.outgoing = Some(Outgoing::new(max_packet_bytes, messages_per_second));
                 self.report(None, NetEffect::Joined);
-                // Ids and decisions may have been numbered by another run of the server.
-                if !is_back {
+                // Ids and decisions may have been numbered by another run of the server. A welcome that was lost
+                // may have said so.
+                if std::mem::take(&mut self.hellos) > 1 || !is_back {
                     self.runtime.server_changed();
                     self.unconfirmed = self.ids.remote.keys().copied().collect();
                     self.drop_unconfirmed();
@@ -59,6 +60,7 @@ impl Client {
             | Down::Brain { actor, .. }
             | Down::Motion { actor, .. }
             | Down::Use { actor, .. }
+            | Down::Overwrite { actor, .. }
                 if !runtime.exists(actor) => {}
             Down::Vanish { actor, is_despawned } => {
                 runtime.world.basis = if is_despawned { Basis::Mirrored } else { Basis::Sync };
@@ -67,6 +69,10 @@ impl Client {
             Down::Control { actor, is_owned } => self.set_control(actor, is_owned),
             Down::Pause { actor, pause } => self.set_pause(actor, &pause),
             Down::Deed { actor, deed: Deed::Var { name, value } } => self.set_var(actor, name, value),
+            Down::Overwrite { actor, name, value, heard } => {
+                self.set_var(actor, name, value);
+                self.outgoing.iter_mut().for_each(|outgoing| outgoing.overwritten(actor, name, heard));
+            }
             Down::Deed { actor, deed } => _ = deed.repeat(runtime, actor),
             Down::Brain { actor, news } => runtime.mirror_brain(actor, news.into_effect()),
             Down::Motion { actor, layer, snapshot } => runtime.apply_layer_snapshot(actor, layer, *snapshot),
@@ -76,6 +82,7 @@ impl Client {
 
     fn drop_copy(&mut self, copy: ActorId) {
         self.runtime.remove(copy);
+        self.outgoing.iter_mut().for_each(|outgoing| outgoing.forget(copy));
         self.unconfirmed.remove(&copy);
         self.ids.remote.remove(&copy).and_then(|remote| self.ids.local.remove(&remote));
     }

@@ -1,7 +1,7 @@
 //! Between what happens in a runtime and what is said of it, in both directions.
 
 use super::protocol::{Appearance, BrainNews, Deed, History, Pause};
-use crate::base::{ActorId, EffectKind, News, Value, hidden};
+use crate::base::{ActorId, EffectKind, Name, News, Type, Value, hidden};
 use crate::runtime::Runtime;
 
 impl Deed {
@@ -113,7 +113,12 @@ impl Deed {
             Self::Entered { chart, .. } | Self::Exited { chart, .. } | Self::Finished { chart } => {
                 lent.charts.contains(chart)
             }
-            Self::Emitted { name, .. } => lent.emits.contains(name),
+            Self::Emitted { name, fields } => lent.emits.iter().any(|(emit, types)| {
+                let is_given = |&(field, ty): &(Name, Type)| {
+                    fields.iter().any(|(given, value)| given == field && value.coerce(ty).is_some())
+                };
+                emit == name && fields.iter().count() == types.len() && types.iter().all(is_given)
+            }),
             Self::Var { name, .. } => lent.vars.contains(name),
             Self::Trigger { name } => lent.triggers.contains(name),
             Self::Event { event } => runtime.is_from_owner(event.name),

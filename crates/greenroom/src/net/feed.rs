@@ -20,11 +20,13 @@ use crate::runtime::Runtime;
 pub(super) struct Waiting<T> {
     order: VecDeque<T>,
     members: FxHashSet<T>,
+    /// How many were left by the last pruning.
+    kept: usize,
 }
 
 impl<T> Default for Waiting<T> {
     fn default() -> Self {
-        Self { order: VecDeque::new(), members: FxHashSet::default() }
+        Self { order: VecDeque::new(), members: FxHashSet::default(), kept: 0 }
     }
 }
 
@@ -38,6 +40,14 @@ impl<T: Copy + Eq + Hash> Waiting<T> {
     fn remove(&mut self, item: T) {
         if self.members.remove(&item) {
             self.order.retain(|&other| other != item);
+        }
+    }
+
+    /// Drops the items that are no longer wanted, but only when the queue has doubled, so it is cheap to call often.
+    pub(super) fn prune(&mut self, is_wanted: impl Fn(T) -> bool) {
+        if self.order.len() > 2 * self.kept {
+            self.order.retain(|&item| is_wanted(item) || !self.members.remove(&item));
+            self.kept = self.order.len();
         }
     }
 
@@ -140,11 +150,18 @@ impl Feed {
         }
     }
 
-    pub(super) fn vanish(&mut self, actor: ActorId, is_despawned: bool) {
+    fn vanish(&mut self, actor: ActorId, is_despawned: bool) {
         if self.known.remove(&actor) {
             self.known_ranged.remove(&actor);
             self.ordered.push_back(Down::Vanish { actor, is_despawned });
         }
+    }
+
+    /// Ids are never used again, so the dead would pile up for a client that is taking nothing.
+    pub(super) fn bury(&mut self, actor: ActorId, runtime: &Runtime) {
+        self.vanish(actor, true);
+        self.unsynced.prune(|actor| runtime.exists(actor));
+        self.changed.prune(|(actor, _)| runtime.exists(actor));
     }
 
     pub(super) fn note_change(&mut self, actor: ActorId, var: Name) {
@@ -155,8 +172,10 @@ impl Feed {
 
     /// Puts the variables that an actor's owner writes into the order now, ahead of whatever follows.
     pub(super) fn settle_lent_vars(&mut self, actor: ActorId, runtime: &Runtime) {
-        let Some(blueprint) = runtime.blueprint_of(actor).filter(|_| self.knows(actor)) else { return };
-        for &name in &blueprint.lent.vars {
+        if !self.knows(actor) {
+            return;
+        }
+        for &name in runtime.lent_vars(actor) {
             self.changed.remove((actor, name));
             let deed = runtime.world.read(actor, name).map(|value| Deed::Var { name, value });
             self.ordered.extend(deed.map(|deed| Down::Deed { actor, deed }));
@@ -164,12 +183,18 @@ impl Feed {
     }
 
     /// Moves one variable and one actor into the order, if any wait.
-    fn top_up(&mut self, outlook: Outlook<'_>) {
+    fn top_up(&mut self, outlook: Outlook<'_>, heard: u64) {
         while let Some((actor, name)) = self.changed.next() {
             if self.knows(actor)
                 && let Ok(value) = outlook.runtime.world.read(actor, name)
             {
-                self.ordered.push_back(Down::Deed { actor, deed: Deed::Var { name, value } });
+                let is_shared = outlook.roster.owner(actor) == Some(outlook.client)
+                    && outlook.runtime.lent_vars(actor).contains(&name);
+                self.ordered.push_back(if is_shared {
+                    Down::Overwrite { actor, name, value, heard }
+                } else {
+                    Down::Deed { actor, deed: Deed::Var { name, value } }
+                });
                 break;
             }
         }
@@ -185,16 +210,16 @@ impl Feed {
     }
 
     /// As much as the budget allows. All the news so far must have been handed out, because an actor's
-    /// state is read here, and the news that follows must start from it.
-    pub(super) fn packet(&mut self, budget: usize, outlook: Outlook<'_>) -> Option<Vec<u8>> {
+    /// state is read here, and the news that follows must start from it. `heard` is the client's last packet.
+    pub(super) fn packet(&mut self, budget: usize, outlook: Outlook<'_>, heard: u64) -> Option<Vec<u8>> {
         let room = budget.checked_sub(self.bytes_owed).filter(|&room| room > 0)?;
         let mut table = std::mem::take(&mut self.table);
         let mut encoder = Encoder::for_server(&mut table);
         // Once at least, so that a steady stream of news cannot starve the rest.
-        self.top_up(outlook);
+        self.top_up(outlook, heard);
         loop {
             if self.backlog() == 0 {
-                self.top_up(outlook);
+                self.top_up(outlook, heard);
             }
             let lane = if self.urgent.is_empty() { &mut self.ordered } else { &mut self.urgent };
             let limit = if encoder.packet.is_empty() && room == budget { usize::MAX } else { room };
@@ -206,5 +231,21 @@ impl Feed {
         self.table = table;
         self.bytes_owed += packet.len();
         (!packet.is_empty()).then_some(packet)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Waiting;
+
+    #[test]
+    fn pruning_keeps_a_queue_in_proportion_to_what_is_wanted() {
+        let mut waiting = Waiting::default();
+        for item in 0..10_000 {
+            waiting.add(item);
+            waiting.prune(|item| item < 10);
+            assert!(waiting.order.len() <= 20 && waiting.members.len() == waiting.order.len());
+        }
+        assert!((0..10).all(|item| waiting.next() == Some(item)));
     }
 }

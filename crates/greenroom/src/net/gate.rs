@@ -41,13 +41,13 @@ impl Pace {
 pub(super) struct Gate {
     pace: Pace,
     max_packet_bytes: usize,
-    last_sequence: u64,
+    pub(super) last_sequence: u64,
     new_names_left: usize,
 }
 
 pub(super) enum Packet {
     Hello(Hello),
-    Messages(Vec<Up>),
+    Messages(Vec<Result<Up, Offence>>),
 }
 
 impl Gate {
@@ -60,7 +60,8 @@ impl Gate {
         }
     }
 
-    /// A packet is taken whole or not at all. `new_names_left` is the whole server's allowance.
+    /// A packet is taken whole or not at all, but for a message with one new name too many, which an honest
+    /// client cannot foresee. `new_names_left` is the whole server's allowance.
     pub(super) fn admit(
         &mut self,
         bytes: &[u8],
@@ -95,14 +96,17 @@ impl Gate {
 
 fn decode(bytes: &[u8], new_names_left: &mut usize) -> Result<(u64, Packet), Malformed> {
     let greeting = bytes.strip_prefix(MAGIC);
-    let mut decoder =
-        Decoder { rest: greeting.unwrap_or(bytes), reading: Reading::OnServer { new_names_left } };
+    let mut decoder = Decoder {
+        rest: greeting.unwrap_or(bytes),
+        reading: Reading::OnServer { new_names_left, is_spoilt: false },
+    };
     if greeting.is_some() {
         return Ok((0, Packet::Hello(Hello::take(&mut decoder)?)));
     }
-    let (sequence, mut messages) = (u64::take(&mut decoder)?, vec![Up::take(&mut decoder)?]);
-    while !decoder.rest.is_empty() {
-        messages.push(Up::take(&mut decoder)?);
+    let (sequence, mut messages) = (u64::take(&mut decoder)?, Vec::new());
+    while messages.is_empty() || !decoder.rest.is_empty() {
+        let message = Up::take(&mut decoder)?;
+        messages.push(if decoder.take_spoilt() { Err(Offence::Malformed) } else { Ok(message) });
     }
     Ok((sequence, Packet::Messages(messages)))
 }

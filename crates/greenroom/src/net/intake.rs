@@ -18,7 +18,9 @@ impl Server {
             (Ok(Packet::Hello(hello)), Stage::Greeting) => self.greet(client, &hello),
             (Ok(Packet::Messages(messages)), Stage::Joined) => {
                 for message in messages {
-                    self.take(client, message).unwrap_or_else(|offence| self.refuse(client, offence));
+                    if let Err(offence) = message.and_then(|message| self.take(client, message)) {
+                        self.refuse(client, offence);
+                    }
                 }
                 self.resync_laggards();
             }
@@ -93,11 +95,19 @@ impl Server {
             Up::Deed { actor, deed } if !deed.is_open_to_owner(&self.runtime, actor) => {
                 Err(Offence::Forbidden)
             }
+            Up::Deed { actor, deed: Deed::Event { .. } } if self.runtime.is_crowded_by_owner(actor) => {
+                Err(Offence::TooFrequent)
+            }
             // It follows from states that the server has since dropped. The owner will restate them.
-            Up::Deed { actor, deed: Deed::Entered { .. } | Deed::Exited { .. } }
+            Up::Deed { actor, deed: Deed::Entered { .. } | Deed::Exited { .. } | Deed::Finished { .. } }
                 if !self.roster.restated.contains(&actor) =>
             {
                 Ok(())
+            }
+            Up::Deed { actor, deed: Deed::Finished { chart } }
+                if self.runtime.has_finished(actor, chart) != Ok(true) =>
+            {
+                Err(Offence::Malformed)
             }
             Up::Deed { actor, deed } => self.relay(client, actor, Some(deed)),
             Up::Restart { actor } => self.relay(client, actor, None),

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
+
 use super::codec::{Encoder, Ids};
 use super::feed::Waiting;
 use super::gate::Pace;
@@ -17,6 +19,8 @@ const SHORT_QUEUE: usize = 16;
 pub(super) struct Outgoing {
     pub(super) messages: VecDeque<Up>,
     changed: Waiting<(ActorId, Name)>,
+    /// The last packet that carried each variable.
+    sent_in: FxHashMap<(ActorId, Name), u64>,
     sequence: u64,
     max_packet_bytes: usize,
     pace: Pace,
@@ -25,7 +29,14 @@ pub(super) struct Outgoing {
 impl Outgoing {
     pub(super) fn new(max_packet_bytes: usize, messages_per_second: u32) -> Self {
         let pace = Pace::new(messages_per_second.max(1), Time::from_millis(500));
-        Self { messages: VecDeque::new(), changed: Waiting::default(), sequence: 0, max_packet_bytes, pace }
+        Self {
+            messages: VecDeque::new(),
+            changed: Waiting::default(),
+            sent_in: FxHashMap::default(),
+            sequence: 0,
+            max_packet_bytes,
+            pace,
+        }
     }
 
     /// Keeps the news that the server would take, and passes over the rest.
@@ -34,13 +45,26 @@ impl Outgoing {
             return;
         }
         if let News::Var(name) = news {
-            if runtime.blueprint_of(actor).is_some_and(|blueprint| blueprint.lent.vars.contains(&name)) {
+            if runtime.lent_vars(actor).contains(&name) {
                 self.changed.add((actor, name));
             }
         } else if let Some(deed) = Deed::from_news(news).filter(|deed| deed.is_open_to_owner(runtime, actor))
         {
             self.messages.push_back(Up::Deed { actor, deed });
         }
+    }
+
+    /// The server has set a variable, knowing only the packets up to `heard`. A write from here that it had yet
+    /// to take will replace its value there, so its value is sent back, and both sides end with that.
+    pub(super) fn overwritten(&mut self, actor: ActorId, name: Name, heard: u64) {
+        let is_queued = self.messages.iter().any(|message| written_by(message) == Some((actor, name)));
+        if is_queued || self.sent_in.get(&(actor, name)).is_some_and(|&sequence| sequence > heard) {
+            self.changed.add((actor, name));
+        }
+    }
+
+    pub(super) fn forget(&mut self, actor: ActorId) {
+        self.sent_in.retain(|&(other, _), _| other != actor);
     }
 
     /// Tells the server all over again where the charts that run here have got to.
@@ -58,7 +82,14 @@ impl Outgoing {
             .into_iter()
             .map(|active| Deed::Entered { chart: active.chart, path: active.path });
         self.messages.extend(entries.map(|deed| Up::Deed { actor, deed }));
-        lent.vars.iter().for_each(|&name| self.changed.add((actor, name)));
+        for &name in &lent.vars {
+            if runtime.world.standing(actor) == Standing::Borrowed {
+                self.changed.add((actor, name));
+            } else {
+                // It has just come from the server, but may have been this client's a moment ago.
+                self.overwritten(actor, name, 0);
+            }
+        }
     }
 
     pub(super) fn packet(&mut self, runtime: &mut Runtime, ids: &Ids) -> Option<Vec<u8>> {
@@ -79,6 +110,7 @@ impl Outgoing {
                 break;
             } else if encoder.add(message, self.max_packet_bytes) {
                 self.pace = pace;
+                self.sent_in.extend(written_by(message).map(|var| (var, self.sequence + 1)));
             } else if encoder.packet.len() > header {
                 break;
             } else {
@@ -91,5 +123,12 @@ impl Outgoing {
         let has_messages = encoder.packet.len() > header;
         self.sequence += u64::from(has_messages);
         has_messages.then_some(encoder.packet)
+    }
+}
+
+fn written_by(message: &Up) -> Option<(ActorId, Name)> {
+    match *message {
+        Up::Deed { actor, deed: Deed::Var { name, .. } } => Some((actor, name)),
+        _ => None,
     }
 }

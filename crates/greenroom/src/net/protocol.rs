@@ -42,6 +42,9 @@ wire! {
         Brain { actor: ActorId, news: BrainNews },
         Motion { actor: ActorId, layer: usize, snapshot: Box<LayerSnapshot> },
         Use { actor: ActorId, news: UseNews },
+        /// A variable that the client's own charts assign too. `heard` is the last of its packets that the server
+        /// had taken, which tells the client whether a write of its own has crossed this one.
+        Overwrite { actor: ActorId, name: Name, value: Value, heard: u64 },
     }
 }
 

@@ -103,7 +103,7 @@ impl Server {
 
     /// As [`Runtime::tick`]. Afterwards, ask for [each client's packet](Self::packet_for).
     pub fn tick(&mut self, dt: impl Into<Time>, queries: &dyn Queries, effects: &mut Effects) {
-        self.runtime.tick(dt, queries, effects);
+        self.runtime.advance(dt.into(), queries);
         self.broadcast(None);
         self.mind_the_time();
         self.runtime.flush(effects);
@@ -224,18 +224,17 @@ impl Server {
         self.broadcast(None);
         let Player { connection, stats, .. } = self.players.get_mut(&client)?;
         let outlook = Outlook { runtime: &self.runtime, roster: &self.roster, client };
-        let packet = connection.as_mut()?.feed.packet(self.settings.bytes_per_tick, outlook)?;
+        let Connection { feed, gate, .. } = connection.as_mut()?;
+        let packet = feed.packet(self.settings.bytes_per_tick, outlook, gate.last_sequence)?;
         stats.bytes_sent += packet.len() as u64;
         Some(packet)
     }
 
     /// Lets a simulated client be synced with no tick.
     pub(crate) fn renew_budget(&mut self, client: ClientId) {
-        self.players
-            .get_mut(&client)
-            .and_then(Player::feed)
-            .into_iter()
-            .for_each(|feed| feed.begin_tick(usize::MAX));
+        if let Some(feed) = self.players.get_mut(&client).and_then(Player::feed) {
+            feed.begin_tick(usize::MAX);
+        }
     }
 
     /// The clients that have joined, and are still connected.
@@ -268,10 +267,9 @@ impl Server {
     /// Tells one client something about an actor, if it has that actor.
     fn tell(&mut self, client: Option<ClientId>, actor: ActorId, message: Down) {
         let feed = client.and_then(|client| self.players.get_mut(&client)?.feed());
-        feed.filter(|feed| feed.knows(actor))
-            .map(|feed| &mut feed.ordered)
-            .into_iter()
-            .for_each(|lane| lane.push_back(message.clone()));
+        if let Some(feed) = feed.filter(|feed| feed.knows(actor)) {
+            feed.ordered.push_back(message);
+        }
     }
 
     /// Renews the budgets, and acts on the deadlines that have passed.

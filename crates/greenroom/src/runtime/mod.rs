@@ -76,8 +76,24 @@ impl Runtime {
 
     /// Moves the clock by `dt`, and then runs the experience, brains, interaction, charts and animators.
     /// Appends to `effects` all that has happened since they were last taken.
+    ///
+    /// The runtime inside a server or a client only warns. Tick the server or the client instead.
     pub fn tick(&mut self, dt: impl Into<Time>, queries: &dyn Queries, effects: &mut Effects) {
-        self.world.begin_tick(dt.into());
+        if self.world.is_networked() {
+            self.world.warn(
+                None,
+                None,
+                "this tick is refused: tick the `Server` or the `Client`, not its runtime",
+            );
+        } else {
+            self.advance(dt.into(), queries);
+        }
+        self.flush(effects);
+    }
+
+    #[inline]
+    pub(crate) fn advance(&mut self, dt: Time, queries: &dyn Queries) {
+        self.world.begin_tick(dt);
         self.tick_experiences();
         self.apply_outbox();
         self.tick_brains();
@@ -88,7 +104,6 @@ impl Runtime {
         self.apply_outbox();
         self.tick_animators();
         self.apply_outbox();
-        self.flush(effects);
     }
 
     /// Appends to `effects` what the calls since the last tick have caused, without ticking.

@@ -19,8 +19,21 @@ impl Runtime {
         self.made_from.get(id).map(Arc::as_ref)
     }
 
+    /// The replicated variables that an actor's `run: owner` charts assign.
+    pub(crate) fn lent_vars(&self, id: ActorId) -> &[Name] {
+        self.blueprint_of(id).map_or(&[], |blueprint| &blueprint.lent.vars)
+    }
+
     pub(crate) fn is_from_owner(&self, event: Name) -> bool {
         self.library.events.from_owner.includes(event)
+    }
+
+    /// Whether an owner's events fill half of one of the actor's queues. The rest is kept for the server's own,
+    /// or a client could shut out the event that kills it.
+    pub(crate) fn is_crowded_by_owner(&self, id: ActorId) -> bool {
+        self.machines.get(id).is_some_and(|machines| {
+            machines.is_half_full(&self.library.charts, |event| self.is_from_owner(event))
+        })
     }
 
     pub(super) fn runs_here(&self, id: ActorId, chart: u32) -> bool {
@@ -110,12 +123,11 @@ impl Runtime {
     }
 
     pub(crate) fn mirror_entry(&mut self, id: ActorId, chart: Name, path: Name) -> bool {
-        // A client believes the server. The server lets a client run each top-level chart once.
-        let top_level = self.blueprint_of(id).map_or(&[][..], |blueprint| &blueprint.parts.charts);
-        let is_sole = self.world.role != Role::Client
-            && top_level.iter().any(|&index| self.library.charts[index].name == chart);
+        // A client believes the server, which may have started any chart.
+        let blueprint = self.made_from.get(id).filter(|_| self.world.role != Role::Client);
+        let top_level = blueprint.map(|blueprint| &blueprint.parts.charts[..]);
         let mirror = self.machines.get_or_insert_with(id, Machines::default).mirror();
-        mirror.enter(&self.library.charts, &mut self.world, id, (chart, path), is_sole)
+        mirror.enter(&self.library.charts, &mut self.world, id, (chart, path), top_level)
     }
 
     pub(crate) fn mirror_exit(&mut self, id: ActorId, chart: Name, path: Name) -> bool {

@@ -1,7 +1,7 @@
 use greenroom::net::ServerSettings;
 use greenroom::{ActorId, Basis, ClientId, Effect, EffectKind, Error, Runtime, Spawn, Time};
 
-use crate::party::Party;
+use crate::rig::Rig;
 use crate::support::library;
 
 const HERO: &str = "
@@ -32,35 +32,35 @@ states: { free: { on: { stumble: { do: trigger hurt } } } }
 ";
 const NOTHING: [&str; 0] = [];
 
-fn party(settings: ServerSettings) -> Party {
-    Party::with(library(&[("hero.animator.yaml", HERO), ("controls.chart.yaml", CONTROLS)]), settings)
+fn rig(settings: ServerSettings) -> Rig {
+    Rig::serving(library(&[("hero.animator.yaml", HERO), ("controls.chart.yaml", CONTROLS)]), settings)
 }
 
-fn alone() -> (Party, ActorId) {
-    let mut party = party(ServerSettings::dedicated());
-    let hero = party.host().spawn("hero").unwrap();
-    (party, hero)
+fn alone() -> (Rig, ActorId) {
+    let mut rig = rig(ServerSettings::dedicated());
+    let hero = rig.host().spawn("hero").unwrap();
+    (rig, hero)
 }
 
 /// One guest has been watching the hero, and the logs are empty.
-fn watched() -> (Party, ActorId) {
-    let (mut party, hero) = alone();
-    party.join();
-    party.host_log(motions);
-    party.guest_log(0, motions);
-    (party, hero)
+fn watched() -> (Rig, ActorId) {
+    let (mut rig, hero) = alone();
+    rig.join();
+    rig.host_log(motions);
+    rig.guest_log(0, motions);
+    (rig, hero)
 }
 
 /// The first guest steers the hero with a chart of its own, and the second watches.
-fn steered() -> (Party, ActorId) {
-    let mut party = party(ServerSettings::dedicated());
-    party.join();
-    party.join();
-    let hero = party.server.spawn_for(ClientId(0), Spawn::new().animator("hero").chart("controls")).unwrap();
-    party.exchange();
-    party.ticks(2);
-    (0..2).for_each(|guest| _ = party.guest_log(guest, motions));
-    (party, hero)
+fn steered() -> (Rig, ActorId) {
+    let mut rig = rig(ServerSettings::dedicated());
+    rig.join();
+    rig.join();
+    let hero = rig.server.spawn_for(ClientId(0), Spawn::new().animator("hero").chart("controls")).unwrap();
+    rig.exchange();
+    rig.tick(2);
+    (0..2).for_each(|guest| _ = rig.guest_log(guest, motions));
+    (rig, hero)
 }
 
 fn motions(effect: &Effect) -> Option<String> {
@@ -84,192 +84,189 @@ fn pose(runtime: &Runtime, actor: ActorId) -> Vec<String> {
 }
 
 #[track_caller]
-fn tick_alike(party: &mut Party, hero: ActorId, ticks: usize) {
+fn tick_alike(rig: &mut Rig, hero: ActorId, ticks: usize) {
     for _ in 0..ticks {
-        party.tick();
-        let copy = party.copy(0, hero);
-        assert_eq!(pose(party.guest(0), copy), pose(party.host(), hero));
+        rig.tick(1);
+        let copy = rig.copy(0, hero);
+        assert_eq!(pose(rig.guest(0), copy), pose(rig.host(), hero));
     }
 }
 
 #[test]
 fn a_follower_shows_the_servers_pose_and_reports_the_same() {
-    let (mut party, hero) = watched();
-    party.host().set(hero, "speed", 1.0).unwrap();
-    party.host().trigger(hero, "wave").unwrap();
-    tick_alike(&mut party, hero, 4);
+    let (mut rig, hero) = watched();
+    rig.host().set(hero, "speed", 1.0).unwrap();
+    rig.host().trigger(hero, "wave").unwrap();
+    tick_alike(&mut rig, hero, 4);
     for ticks in [1, 4, 30] {
-        party.host().trigger(hero, "hurt").unwrap();
-        tick_alike(&mut party, hero, ticks);
+        rig.host().trigger(hero, "hurt").unwrap();
+        tick_alike(&mut rig, hero, ticks);
     }
-    party.host().set(hero, "speed", 0.0).unwrap();
-    tick_alike(&mut party, hero, 3);
+    rig.host().set(hero, "speed", 0.0).unwrap();
+    tick_alike(&mut rig, hero, 3);
 
     // A follower completes its blends before it hears of the tick's new ones, so layers may interleave otherwise.
     let of_body = |log: Vec<String>| {
         Vec::from_iter(log.into_iter().filter(|it| !it.contains("up") && !it.contains("down")))
     };
-    let log = of_body(party.host_log(motions));
+    let log = of_body(rig.host_log(motions));
     assert!(log.contains(&"idle to flinch in 0.3s, not run".into()), "{log:?}");
-    assert_eq!(of_body(party.guest_log(0, motions)), log);
+    assert_eq!(of_body(rig.guest_log(0, motions)), log);
 }
 
 #[test]
 fn a_follower_follows_cuts_restarts_and_cross_fades() {
-    let (mut party, hero) = watched();
+    let (mut rig, hero) = watched();
     for _ in 0..2 {
-        party.host().play(hero, "body", "idle").unwrap();
-        tick_alike(&mut party, hero, 2);
+        rig.host().play(hero, "body", "idle").unwrap();
+        tick_alike(&mut rig, hero, 2);
     }
-    party.host().cross_fade(hero, "arms", "up", Time::SECOND).unwrap();
-    tick_alike(&mut party, hero, 2);
-    party.host().play(hero, "arms", "down").unwrap();
-    tick_alike(&mut party, hero, 2);
-    assert_eq!(party.guest_log(0, motions), party.host_log(motions));
+    rig.host().cross_fade(hero, "arms", "up", Time::SECOND).unwrap();
+    tick_alike(&mut rig, hero, 2);
+    rig.host().play(hero, "arms", "down").unwrap();
+    tick_alike(&mut rig, hero, 2);
+    assert_eq!(rig.guest_log(0, motions), rig.host_log(motions));
 }
 
 #[test]
 fn two_changes_in_one_tick_still_pair_entries_with_exits() {
-    let (mut party, hero) = watched();
-    party.host().play(hero, "body", "flinch").unwrap();
-    party.host().cross_fade(hero, "body", "idle", Time::SECOND).unwrap();
-    tick_alike(&mut party, hero, 12);
-    assert_eq!(party.guest_log(0, motions), ["-idle", "+flinch", "flinch to idle in 1s", "+idle", "-flinch"]);
+    let (mut rig, hero) = watched();
+    rig.host().play(hero, "body", "flinch").unwrap();
+    rig.host().cross_fade(hero, "body", "idle", Time::SECOND).unwrap();
+    tick_alike(&mut rig, hero, 12);
+    assert_eq!(rig.guest_log(0, motions), ["-idle", "+flinch", "flinch to idle in 1s", "+idle", "-flinch"]);
 }
 
 #[test]
 fn a_follower_runs_no_actions_and_hears_each_emit_once() {
-    let (mut party, hero) = watched();
-    party.host().set(hero, "speed", 1.0).unwrap();
-    party.ticks(3);
+    let (mut rig, hero) = watched();
+    rig.host().set(hero, "speed", 1.0).unwrap();
+    rig.tick(3);
     let emits =
         |effect: &Effect| matches!(effect.kind, EffectKind::Emitted { .. }).then(|| effect.basis.to_string());
-    assert_eq!(party.guest_log(0, emits), ["mirrored"]);
-    let copy = party.copy(0, hero);
-    assert_eq!(party.guest(0).get::<i64>(copy, "steps"), Ok(0));
+    assert_eq!(rig.guest_log(0, emits), ["mirrored"]);
+    let copy = rig.copy(0, hero);
+    assert_eq!(rig.guest(0).get::<i64>(copy, "steps"), Ok(0));
 }
 
 #[test]
 fn a_follower_picks_nothing_for_itself() {
-    let (mut party, hero) = watched();
-    let copy = party.copy(0, hero);
-    _ = party.guest(0).set(copy, "speed", 1.0);
-    _ = party.guest(0).trigger(copy, "hurt");
-    assert!(matches!(party.guest(0).play(copy, "body", "run"), Err(Error::ServerOnly(_))));
-    assert!(matches!(
-        party.guest(0).cross_fade(copy, "body", "run", Time::SECOND),
-        Err(Error::ServerOnly(_))
-    ));
-    tick_alike(&mut party, hero, 3);
-    assert_eq!(party.guest(0).get::<bool>(copy, "trigger(hurt)"), Ok(false));
+    let (mut rig, hero) = watched();
+    let copy = rig.copy(0, hero);
+    _ = rig.guest(0).set(copy, "speed", 1.0);
+    _ = rig.guest(0).trigger(copy, "hurt");
+    assert!(matches!(rig.guest(0).play(copy, "body", "run"), Err(Error::ServerOnly(_))));
+    assert!(matches!(rig.guest(0).cross_fade(copy, "body", "run", Time::SECOND), Err(Error::ServerOnly(_))));
+    tick_alike(&mut rig, hero, 3);
+    assert_eq!(rig.guest(0).get::<bool>(copy, "trigger(hurt)"), Ok(false));
 }
 
 #[test]
 fn a_late_joiner_finds_an_interrupted_blend_part_way_through() {
-    let (mut party, hero) = alone();
-    party.ticks(33);
-    party.host().set(hero, "speed", 1.0).unwrap();
-    party.ticks(4);
-    party.host().cross_fade(hero, "body", "flinch", Time::from_secs(2)).unwrap();
-    party.ticks(5);
-    party.join();
+    let (mut rig, hero) = alone();
+    rig.tick(33);
+    rig.host().set(hero, "speed", 1.0).unwrap();
+    rig.tick(4);
+    rig.host().cross_fade(hero, "body", "flinch", Time::from_secs(2)).unwrap();
+    rig.tick(5);
+    rig.join();
 
-    let copy = party.copy(0, hero);
-    assert!(party.guest(0).animator(copy).unwrap().first_layer().is_frozen());
+    let copy = rig.copy(0, hero);
+    assert!(rig.guest(0).animator(copy).unwrap().first_layer().is_frozen());
     let live = |effect: &Effect| motions(effect).filter(|_| effect.basis != Basis::Sync);
-    assert_eq!(party.guest_log(0, live), NOTHING);
-    tick_alike(&mut party, hero, 40);
+    assert_eq!(rig.guest_log(0, live), NOTHING);
+    tick_alike(&mut rig, hero, 40);
 }
 
 #[test]
 fn a_looping_animator_sends_nothing_and_its_copy_sleeps() {
-    let (mut party, hero) = watched();
-    party.host().set(hero, "speed", 1.0).unwrap();
-    party.ticks(2);
-    let before = party.guests[0].bytes_received;
-    tick_alike(&mut party, hero, 100);
-    assert_eq!(party.guests[0].bytes_received, before);
-    assert_eq!(party.guest(0).awake_actors(), 0);
+    let (mut rig, hero) = watched();
+    rig.host().set(hero, "speed", 1.0).unwrap();
+    rig.tick(2);
+    let before = rig.seats[0].received.len();
+    tick_alike(&mut rig, hero, 100);
+    assert_eq!(rig.seats[0].received.len(), before);
+    assert_eq!(rig.guest(0).awake_actors(), 0);
 }
 
 #[test]
 fn a_late_message_does_not_wind_back_the_clip_that_is_playing() {
-    let (mut party, hero) = watched();
-    party.guests[0].is_stalled = true;
-    party.host().set(hero, "speed", 1.0).unwrap();
-    party.ticks(4);
-    party.guests[0].is_stalled = false;
-    party.tick();
+    let (mut rig, hero) = watched();
+    rig.seats[0].is_stalled = true;
+    rig.host().set(hero, "speed", 1.0).unwrap();
+    rig.tick(4);
+    rig.seats[0].is_stalled = false;
+    rig.tick(1);
 
     let idle_time = |runtime: &Runtime, actor| {
         runtime.animator(actor).unwrap().first_layer().clips().next().unwrap().time
     };
-    let copy = party.copy(0, hero);
-    assert_eq!(party.guest_log(0, motions), ["idle to run in 1s", "+run"]);
-    assert_eq!(idle_time(party.guest(0), copy), idle_time(party.host(), hero));
+    let copy = rig.copy(0, hero);
+    assert_eq!(rig.guest_log(0, motions), ["idle to run in 1s", "+run"]);
+    assert_eq!(idle_time(rig.guest(0), copy), idle_time(rig.host(), hero));
 }
 
 #[test]
 fn a_resync_reports_only_what_differs() {
     let mut settings = ServerSettings::dedicated();
     settings.backlog_limit = 200;
-    let mut party = party(settings);
-    let hero = party.host().spawn("hero").unwrap();
-    party.join();
-    party.guest_log(0, motions);
+    let mut rig = rig(settings);
+    let hero = rig.host().spawn("hero").unwrap();
+    rig.join();
+    rig.guest_log(0, motions);
 
-    party.guests[0].is_congested = true;
-    party.host().set(hero, "speed", 1.0).unwrap();
+    rig.seats[0].is_congested = true;
+    rig.host().set(hero, "speed", 1.0).unwrap();
     for _ in 0..300 {
-        party.host().play(hero, "body", "run").unwrap();
-        party.tick();
+        rig.host().play(hero, "body", "run").unwrap();
+        rig.tick(1);
     }
-    party.guests[0].is_congested = false;
-    party.ticks(2);
-    assert!(party.server.stats(ClientId(0)).unwrap().resyncs > 0);
-    assert_eq!(party.guest_log(0, motions), ["-idle", "+run"]);
-    tick_alike(&mut party, hero, 3);
+    rig.seats[0].is_congested = false;
+    rig.tick(2);
+    assert!(rig.server.stats(ClientId(0)).unwrap().resyncs > 0);
+    assert_eq!(rig.guest_log(0, motions), ["-idle", "+run"]);
+    tick_alike(&mut rig, hero, 3);
 }
 
 #[test]
 fn an_owners_chart_animates_its_copy_with_no_delay_and_only_once() {
-    let (mut party, hero) = steered();
-    let copy = party.copy(0, hero);
-    party.guests[0].is_stalled = true;
-    party.guest(0).send(copy, "stumble").unwrap();
-    party.tick();
-    assert_eq!(party.guest_log(0, motions), ["idle to flinch in 0.3s", "+flinch"]);
+    let (mut rig, hero) = steered();
+    let copy = rig.copy(0, hero);
+    rig.seats[0].is_stalled = true;
+    rig.guest(0).send(copy, "stumble").unwrap();
+    rig.tick(1);
+    assert_eq!(rig.guest_log(0, motions), ["idle to flinch in 0.3s", "+flinch"]);
 
-    party.guests[0].is_stalled = false;
-    party.ticks(20);
+    rig.seats[0].is_stalled = false;
+    rig.tick(20);
     let rest = ["-idle", "flinch to idle in 0.2s", "+idle", "-flinch"];
-    assert_eq!(party.guest_log(0, motions), rest);
-    assert_eq!(party.guest_log(1, motions), [&["idle to flinch in 0.3s", "+flinch"][..], &rest].concat());
+    assert_eq!(rig.guest_log(0, motions), rest);
+    assert_eq!(rig.guest_log(1, motions), [&["idle to flinch in 0.3s", "+flinch"][..], &rest].concat());
 }
 
 #[test]
 fn a_leader_takes_the_servers_triggers() {
-    let (mut party, hero) = steered();
-    party.host().trigger(hero, "wave").unwrap();
-    party.ticks(2);
-    assert_eq!(party.guest_log(0, motions), ["down to up in 0.5s", "+up"]);
+    let (mut rig, hero) = steered();
+    rig.host().trigger(hero, "wave").unwrap();
+    rig.tick(2);
+    assert_eq!(rig.guest_log(0, motions), ["down to up in 0.5s", "+up"]);
 }
 
 #[test]
 fn a_leader_runs_no_actions() {
-    let (mut party, hero) = steered();
-    let copy = party.copy(0, hero);
-    party.guest(0).play(copy, "body", "run").unwrap();
-    assert_eq!(party.guest_log(0, motions), ["-idle", "+run"]);
-    assert_eq!(party.guest(0).get::<i64>(copy, "steps"), Ok(0));
+    let (mut rig, hero) = steered();
+    let copy = rig.copy(0, hero);
+    rig.guest(0).play(copy, "body", "run").unwrap();
+    assert_eq!(rig.guest_log(0, motions), ["-idle", "+run"]);
+    assert_eq!(rig.guest(0).get::<i64>(copy, "steps"), Ok(0));
 }
 
 #[test]
 fn a_leader_that_loses_its_actor_falls_in_with_the_server() {
-    let (mut party, hero) = steered();
-    let copy = party.copy(0, hero);
-    party.guest(0).play(copy, "body", "flinch").unwrap();
-    party.server.set_owner(hero, None).unwrap();
-    party.tick();
-    tick_alike(&mut party, hero, 20);
+    let (mut rig, hero) = steered();
+    let copy = rig.copy(0, hero);
+    rig.guest(0).play(copy, "body", "flinch").unwrap();
+    rig.server.set_owner(hero, None).unwrap();
+    rig.tick(1);
+    tick_alike(&mut rig, hero, 20);
 }

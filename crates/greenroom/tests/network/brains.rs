@@ -1,7 +1,7 @@
 use greenroom::net::{Relevance, ServerSettings};
 use greenroom::{ActorId, Effect, EffectKind, Error, Name, Request, Spawn, Time};
 
-use crate::party::Party;
+use crate::rig::Rig;
 use crate::support::library;
 
 const GUARD: &str = "
@@ -17,19 +17,19 @@ vars: { victim: { type: actor } }
 states: { quiet: { on: { heckle: { do: request victim combat } } } }
 ";
 
-fn guarded(settings: ServerSettings) -> (Party, ActorId) {
+fn guarded(settings: ServerSettings) -> (Rig, ActorId) {
     let files = [("guard.brain.yaml", GUARD), ("heckler.chart.yaml", HECKLER)];
-    let mut party = Party::with(library(&files), settings);
-    let guard = party.host().spawn("guard").unwrap();
-    (party, guard)
+    let mut rig = Rig::serving(library(&files), settings);
+    let guard = rig.host().spawn("guard").unwrap();
+    (rig, guard)
 }
 
 /// One guest has been watching the guard, and its log is empty.
-fn watched() -> (Party, ActorId) {
-    let (mut party, guard) = guarded(ServerSettings::dedicated());
-    party.join();
-    party.guest_log(0, news);
-    (party, guard)
+fn watched() -> (Rig, ActorId) {
+    let (mut rig, guard) = guarded(ServerSettings::dedicated());
+    rig.join();
+    rig.guest_log(0, news);
+    (rig, guard)
 }
 
 fn stun(seconds: u64) -> Request {
@@ -54,105 +54,105 @@ fn news(effect: &Effect) -> Option<String> {
 }
 
 #[track_caller]
-fn assert_alike(party: &Party, guard: ActorId) {
+fn assert_alike(rig: &Rig, guard: ActorId) {
     let read = |runtime: &greenroom::Runtime, actor| {
         let brain = runtime.brain(actor).unwrap();
         let variable = runtime.get::<Option<Name>>(actor, "brain.state").unwrap();
         (brain.state(), variable, brain.previous(), brain.tag(), brain.time_in_state(), brain.stun_left())
     };
-    let copy = read(party.guests[0].client.runtime(), party.copy(0, guard));
-    assert_eq!(copy, read(party.server.runtime(), guard));
+    let copy = read(rig.seats[0].client.runtime(), rig.copy(0, guard));
+    assert_eq!(copy, read(rig.server.runtime(), guard));
 }
 
 #[test]
 fn a_copy_mirrors_changes_in_order_and_runs_nothing() {
-    let (mut party, guard) = watched();
-    party.host().request(guard, Request::new("combat").reason("noise")).unwrap();
-    party.host().request(guard, "flee").unwrap();
-    party.host().force(guard, "flee").unwrap();
-    party.ticks(2);
+    let (mut rig, guard) = watched();
+    rig.host().request(guard, Request::new("combat").reason("noise")).unwrap();
+    rig.host().request(guard, "flee").unwrap();
+    rig.host().force(guard, "flee").unwrap();
+    rig.tick(2);
     assert_eq!(
-        party.guest_log(0, news),
+        rig.guest_log(0, news),
         ["mirrored: emit battle_cry", "mirrored: combat for noise", "mirrored: flee", "mirrored: fled"]
     );
-    let copy = party.copy(0, guard);
-    assert_eq!(party.guest(0).get::<i64>(copy, "cries"), Ok(0));
-    assert_eq!(party.guest(0).awake_actors(), 0);
+    let copy = rig.copy(0, guard);
+    assert_eq!(rig.guest(0).get::<i64>(copy, "cries"), Ok(0));
+    assert_eq!(rig.guest(0).awake_actors(), 0);
 }
 
 #[test]
 fn a_copy_decides_nothing() {
-    let (mut party, guard) = watched();
-    let copy = party.copy(0, guard);
-    _ = party.guest(0).set(copy, "health", 0.0);
-    party.ticks(3);
-    assert_alike(&party, guard);
+    let (mut rig, guard) = watched();
+    let copy = rig.copy(0, guard);
+    _ = rig.guest(0).set(copy, "health", 0.0);
+    rig.tick(3);
+    assert_alike(&rig, guard);
 }
 
 #[test]
 fn a_guard_that_spawns_in_view_is_announced_once() {
-    let (mut party, _) = watched();
-    party.host().spawn("guard").unwrap();
-    party.ticks(2);
-    assert_eq!(party.guest_log(0, news), ["mirrored: patrol"]);
+    let (mut rig, _) = watched();
+    rig.host().spawn("guard").unwrap();
+    rig.tick(2);
+    assert_eq!(rig.guest_log(0, news), ["mirrored: patrol"]);
 }
 
 #[test]
 fn a_stun_counts_down_grows_and_is_capped_as_on_the_server() {
-    let (mut party, guard) = watched();
+    let (mut rig, guard) = watched();
     for seconds in [1, 2, 9] {
-        party.host().request(guard, stun(seconds)).unwrap();
-        party.exchange();
-        party.ticks(5);
-        assert_alike(&party, guard);
+        rig.host().request(guard, stun(seconds)).unwrap();
+        rig.exchange();
+        rig.tick(5);
+        assert_alike(&rig, guard);
     }
     assert_eq!(
-        party.guest_log(0, news),
+        rig.guest_log(0, news),
         ["mirrored: stunned", "mirrored: stun of 1s", "mirrored: stun of 2s", "mirrored: stun of 9s"]
     );
     for _ in 0..50 {
-        party.tick();
-        assert_alike(&party, guard);
+        rig.tick(1);
+        assert_alike(&rig, guard);
     }
 }
 
 #[test]
 fn a_late_joiner_finds_a_stun_part_way_through() {
-    let (mut party, guard) = guarded(ServerSettings::dedicated());
-    party.host().request(guard, stun(3)).unwrap();
-    party.ticks(10);
-    party.join();
-    assert_eq!(party.guest_log(0, news), ["sync: stunned"]);
-    assert_alike(&party, guard);
+    let (mut rig, guard) = guarded(ServerSettings::dedicated());
+    rig.host().request(guard, stun(3)).unwrap();
+    rig.tick(10);
+    rig.join();
+    assert_eq!(rig.guest_log(0, news), ["sync: stunned"]);
+    assert_alike(&rig, guard);
 }
 
 #[test]
 fn a_late_joiner_is_told_of_the_initial_state_too() {
-    let (mut party, guard) = guarded(ServerSettings::dedicated());
-    party.ticks(10);
-    party.join();
-    assert_eq!(party.guest_log(0, news), ["sync: patrol"]);
-    assert_alike(&party, guard);
+    let (mut rig, guard) = guarded(ServerSettings::dedicated());
+    rig.tick(10);
+    rig.join();
+    assert_eq!(rig.guest_log(0, news), ["sync: patrol"]);
+    assert_alike(&rig, guard);
 }
 
 #[test]
 fn a_resync_reports_only_what_differs() {
     let mut settings = ServerSettings::dedicated();
     settings.backlog_limit = 200;
-    let (mut party, guard) = guarded(settings);
-    party.host().spawn("guard").unwrap();
-    party.join();
-    party.guest_log(0, news);
+    let (mut rig, guard) = guarded(settings);
+    rig.host().spawn("guard").unwrap();
+    rig.join();
+    rig.guest_log(0, news);
 
-    party.guests[0].is_congested = true;
+    rig.seats[0].is_congested = true;
     for state in ["idle", "search"].repeat(200) {
-        party.host().force(guard, state).unwrap();
-        party.tick();
+        rig.host().force(guard, state).unwrap();
+        rig.tick(1);
     }
-    party.guests[0].is_congested = false;
-    party.ticks(3);
-    assert_eq!(party.guest_log(0, news), ["sync: search"]);
-    assert_alike(&party, guard);
+    rig.seats[0].is_congested = false;
+    rig.tick(3);
+    assert_eq!(rig.guest_log(0, news), ["sync: search"]);
+    assert_alike(&rig, guard);
 }
 
 #[test]
@@ -160,21 +160,21 @@ fn a_killer_is_named_only_if_the_client_can_see_it() {
     for (relevance, expected) in
         [(Relevance::Everyone, "mirrored: killed"), (Relevance::Nobody, "mirrored: died")]
     {
-        let (mut party, guard) = watched();
-        let killer = party.host().spawn("heckler").unwrap();
-        party.server.set_relevance(killer, relevance).unwrap();
-        party.ticks(2);
-        party.host().request(guard, Request::new("dead").instigator(killer)).unwrap();
-        party.tick();
-        assert_eq!(party.guest_log(0, news), ["mirrored: dead", expected]);
+        let (mut rig, guard) = watched();
+        let killer = rig.host().spawn("heckler").unwrap();
+        rig.server.set_relevance(killer, relevance).unwrap();
+        rig.tick(2);
+        rig.host().request(guard, Request::new("dead").instigator(killer)).unwrap();
+        rig.tick(1);
+        assert_eq!(rig.guest_log(0, news), ["mirrored: dead", expected]);
     }
 }
 
 #[test]
 fn only_the_server_directs_a_brain() {
-    let (mut party, guard) = watched();
-    let copy = party.copy(0, guard);
-    let runtime = party.guest(0);
+    let (mut rig, guard) = watched();
+    let copy = rig.copy(0, guard);
+    let runtime = rig.guest(0);
     let errors = [
         runtime.request(copy, "combat").err(),
         runtime.can_enter(copy, "combat").err(),
@@ -189,31 +189,31 @@ fn only_the_server_directs_a_brain() {
 
 #[test]
 fn a_clients_request_action_warns() {
-    let (mut party, guard) = watched();
-    let copy = party.copy(0, guard);
-    let heckler = party.guest(0).spawn(Spawn::new().from("heckler").var("victim", copy)).unwrap();
-    party.guest(0).send(heckler, "heckle").unwrap();
-    party.tick();
+    let (mut rig, guard) = watched();
+    let copy = rig.copy(0, guard);
+    let heckler = rig.guest(0).spawn(Spawn::new().from("heckler").var("victim", copy)).unwrap();
+    rig.guest(0).send(heckler, "heckle").unwrap();
+    rig.tick(1);
     assert_eq!(
-        party.guest_log(0, news),
+        rig.guest_log(0, news),
         ["local: `request combat` does nothing, as only the server can direct this actor's brain"]
     );
 }
 
 #[test]
 fn a_clients_own_actor_has_a_real_brain() {
-    let (mut party, _) = watched();
-    party.guest(0).spawn("guard").unwrap();
-    assert_eq!(party.guest_log(0, news), ["local: task walk_route", "local: patrol"]);
+    let (mut rig, _) = watched();
+    rig.guest(0).spawn("guard").unwrap();
+    assert_eq!(rig.guest_log(0, news), ["local: task walk_route", "local: patrol"]);
 }
 
 #[test]
 fn a_copy_that_despawns_runs_no_exit_actions() {
-    let mut party = Party::new(library(&[("guard.brain.yaml", "states: { idle: { exit: emit sigh } }")]));
-    let guard = party.host().spawn("guard").unwrap();
-    party.join();
-    party.guest_log(0, news);
-    party.host().despawn(guard).unwrap();
-    party.tick();
-    assert_eq!(party.guest_log(0, news), ["mirrored: emit sigh"]);
+    let mut rig = Rig::new(&[("guard.brain.yaml", "states: { idle: { exit: emit sigh } }")]);
+    let guard = rig.host().spawn("guard").unwrap();
+    rig.join();
+    rig.guest_log(0, news);
+    rig.host().despawn(guard).unwrap();
+    rig.tick(1);
+    assert_eq!(rig.guest_log(0, news), ["mirrored: emit sigh"]);
 }

@@ -4,7 +4,7 @@ use greenroom::{
     Startup, Time,
 };
 
-use crate::party::Party;
+use crate::rig::Rig;
 use crate::support::library;
 
 const BASE: (&str, &str) = ("base.experience.yaml", "base: true");
@@ -18,29 +18,29 @@ fn modes() -> Library {
     library(&[BASE, A, B])
 }
 
-fn party_of(guests: usize) -> Party {
-    let mut party = Party::new(modes());
-    (0..guests).for_each(|_| party.join());
-    party
+fn rig_of(guests: usize) -> Rig {
+    let mut rig = Rig::serving(modes(), ServerSettings::dedicated());
+    (0..guests).for_each(|_| _ = rig.join());
+    rig
 }
 
 /// Everyone is in `a`, and the logs are empty.
-fn party_in_a(guests: usize) -> Party {
-    let mut party = party_of(guests);
-    party.host().set_experience("a");
-    load_everywhere(&mut party);
-    party.host_log(stages);
-    (0..guests).for_each(|guest| _ = party.guest_log(guest, stages));
-    party
+fn rig_in_a(guests: usize) -> Rig {
+    let mut rig = rig_of(guests);
+    rig.host().set_experience("a");
+    load_everywhere(&mut rig);
+    rig.host_log(stages);
+    (0..guests).for_each(|guest| _ = rig.guest_log(guest, stages));
+    rig
 }
 
 /// The server asks for `a`, and each machine loads what it can.
-fn a_between(server: &[(&str, &str)], client: Client) -> Party {
-    let mut party = Party::new(library(server));
-    party.join_with(client);
-    party.host().set_experience("a");
-    load_everywhere(&mut party);
-    party
+fn a_between(server: &[(&str, &str)], client: Client) -> Rig {
+    let mut rig = Rig::new(server);
+    rig.join_with(client);
+    rig.host().set_experience("a");
+    load_everywhere(&mut rig);
+    rig
 }
 
 fn finish_tasks(runtime: &mut Runtime) {
@@ -53,23 +53,23 @@ fn fail_task(runtime: &mut Runtime) {
     runtime.fail(runtime.tasks()[0].id, "no disk");
 }
 
-fn load_on_host(party: &mut Party) {
-    party.ticks(2);
-    finish_tasks(party.host());
-    party.tick();
+fn load_on_host(rig: &mut Rig) {
+    rig.tick(2);
+    finish_tasks(rig.host());
+    rig.tick(1);
 }
 
-fn load_on_guest(party: &mut Party, guest: usize) {
-    party.ticks(2);
-    finish_tasks(party.guest(guest));
-    party.tick();
+fn load_on_guest(rig: &mut Rig, guest: usize) {
+    rig.tick(2);
+    finish_tasks(rig.guest(guest));
+    rig.tick(1);
 }
 
-fn load_everywhere(party: &mut Party) {
+fn load_everywhere(rig: &mut Rig) {
     for _ in 0..8 {
-        finish_tasks(party.host());
-        (0..party.guests.len()).for_each(|guest| finish_tasks(party.guest(guest)));
-        party.tick();
+        finish_tasks(rig.host());
+        (0..rig.seats.len()).for_each(|guest| finish_tasks(rig.guest(guest)));
+        rig.tick(1);
     }
 }
 
@@ -117,67 +117,67 @@ mod choosing {
         assert_eq!(client.runtime().experience().state(), ExperienceState::None);
         assert_eq!(client.runtime_mut().startup_choice(), None);
 
-        let mut party = Party::new(library);
-        party.join_with(client);
-        load_everywhere(&mut party);
-        assert_eq!(party.guest_log(0, stages), ["begin load_a"]);
+        let mut rig = Rig::serving(library, ServerSettings::dedicated());
+        rig.join_with(client);
+        load_everywhere(&mut rig);
+        assert_eq!(rig.guest_log(0, stages), ["begin load_a"]);
     }
 
     #[test]
     fn a_client_refuses_to_set_or_clear() {
-        let mut party = party_in_a(1);
-        assert!(!party.guest(0).set_experience("b"));
-        party.guest(0).clear_experience();
-        party.ticks(2);
+        let mut rig = rig_in_a(1);
+        assert!(!rig.guest(0).set_experience("b"));
+        rig.guest(0).clear_experience();
+        rig.tick(2);
         assert_eq!(
-            party.guest_log(0, stages),
+            rig.guest_log(0, stages),
             [
                 "`b` is refused, as only the server chooses the experience",
                 "`clear` is refused, as only the server chooses the experience"
             ]
         );
-        assert_eq!((ready(party.host()), ready(party.guest(0))), (Some("a"), Some("a")));
+        assert_eq!((ready(rig.host()), ready(rig.guest(0))), (Some("a"), Some("a")));
     }
 
     #[test]
     fn a_clients_actions_are_refused_too() {
         let menu = ("menu.chart.yaml", "states: { open: { enter: [experience b, experience clear] } }");
         let files = [BASE, A, B, menu];
-        let mut party = a_between(&files, Client::new(library(&files)));
-        party.guest_log(0, stages);
-        party.guest(0).spawn("menu").unwrap();
-        party.ticks(2);
-        assert_eq!(party.guest_log(0, stages).len(), 2);
-        assert_eq!(ready(party.guest(0)), Some("a"));
+        let mut rig = a_between(&files, Client::new(library(&files)));
+        rig.guest_log(0, stages);
+        rig.guest(0).spawn("menu").unwrap();
+        rig.tick(2);
+        assert_eq!(rig.guest_log(0, stages).len(), 2);
+        assert_eq!(ready(rig.guest(0)), Some("a"));
     }
 
     #[test]
     fn clients_clear_with_the_server() {
-        let mut party = party_in_a(1);
-        party.host().clear_experience();
-        party.tick();
-        assert_eq!(party.guest_log(0, stages), ["undo load_a"]);
-        assert_eq!(party.guest(0).experience().state(), ExperienceState::None);
+        let mut rig = rig_in_a(1);
+        rig.host().clear_experience();
+        rig.tick(1);
+        assert_eq!(rig.guest_log(0, stages), ["undo load_a"]);
+        assert_eq!(rig.guest(0).experience().state(), ExperienceState::None);
     }
 
     #[test]
     fn clients_restart_with_the_server() {
-        let mut party = party_in_a(1);
-        party.host().set_experience("a");
-        load_everywhere(&mut party);
-        assert_eq!(party.guest_log(0, stages), ["begin load_a", "undo load_a"]);
+        let mut rig = rig_in_a(1);
+        rig.host().set_experience("a");
+        load_everywhere(&mut rig);
+        assert_eq!(rig.guest_log(0, stages), ["begin load_a", "undo load_a"]);
     }
 
     #[test]
     fn clients_get_the_requests_values() {
         let end = ("end.chart.yaml", "states: { over: { enter: experience b won=true } }");
-        let mut party = Party::new(library(&[BASE, A, B, end]));
-        party.join();
-        party.host().spawn("end").unwrap();
-        load_everywhere(&mut party);
-        let values = party.host().experience().values().cloned();
+        let mut rig = Rig::new(&[BASE, A, B, end]);
+        rig.join();
+        rig.host().spawn("end").unwrap();
+        load_everywhere(&mut rig);
+        let values = rig.host().experience().values().cloned();
         assert_ne!(values, Some(Fields::new()));
-        assert_eq!(party.guest(0).experience().values().cloned(), values);
+        assert_eq!(rig.guest(0).experience().values().cloned(), values);
     }
 
     #[test]
@@ -189,12 +189,12 @@ mod choosing {
             (ServerSettings::listen(), &["begin both", "begin rules", "begin hud"]),
         ];
         for (settings, expected) in kinds {
-            let mut party = Party::with(library(&[BASE, ("a.experience.yaml", text)]), settings);
-            party.join();
-            party.host().set_experience("a");
-            load_everywhere(&mut party);
-            assert_eq!(party.host_log(stages), expected);
-            assert_eq!(party.guest_log(0, stages), ["begin both", "begin hud"]);
+            let mut rig = Rig::serving(library(&[BASE, ("a.experience.yaml", text)]), settings);
+            rig.join();
+            rig.host().set_experience("a");
+            load_everywhere(&mut rig);
+            assert_eq!(rig.host_log(stages), expected);
+            assert_eq!(rig.guest_log(0, stages), ["begin both", "begin hud"]);
         }
     }
 }
@@ -210,26 +210,26 @@ mod content {
 
     #[test]
     fn a_client_with_another_chain_refuses_and_names_both() {
-        let mut party = a_between(&[BASE, A], Client::new(library(&[BASE, A, FOG])));
+        let mut rig = a_between(&[BASE, A], Client::new(library(&[BASE, A, FOG])));
         let reason = "the server's chain is `base`, `a`, but the client's is `base`, `a`, `fog`";
-        assert_eq!(party.guest_log(0, stages), [format!("a failed: {reason}")]);
-        assert_eq!(party.host_log(answers), [format!("client 0 refuses: {reason}")]);
-        assert_eq!(ready(party.host()), Some("a"));
-        assert!(!party.server.is_ready(ClientId(0)));
+        assert_eq!(rig.guest_log(0, stages), [format!("a failed: {reason}")]);
+        assert_eq!(rig.host_log(answers), [format!("client 0 refuses: {reason}")]);
+        assert_eq!(ready(rig.host()), Some("a"));
+        assert!(!rig.server.is_ready(ClientId(0)));
     }
 
     #[test]
     fn a_client_with_extra_content_can_follow_the_servers_chain() {
-        let mut party = a_between(&[BASE, A], follower(&[BASE, A, FOG]));
-        assert_eq!(party.guest(0).experience().chain(), ["base", "a"]);
-        assert!(party.server.is_ready(ClientId(0)));
+        let mut rig = a_between(&[BASE, A], follower(&[BASE, A, FOG]));
+        assert_eq!(rig.guest(0).experience().chain(), ["base", "a"]);
+        assert!(rig.server.is_ready(ClientId(0)));
     }
 
     #[test]
     fn following_does_not_make_up_for_missing_content() {
-        let mut party = a_between(&[BASE, A, FOG], follower(&[BASE, A]));
+        let mut rig = a_between(&[BASE, A, FOG], follower(&[BASE, A]));
         assert_eq!(
-            party.guest_log(0, stages),
+            rig.guest_log(0, stages),
             ["a failed: the server's chain is `base`, `a`, `fog`, but the client's is `base`, `a`"]
         );
     }
@@ -238,9 +238,9 @@ mod content {
     fn a_client_whose_mod_differs_refuses_and_names_it() {
         let files = [BASE, A, (FOG.0, "parent: base\nextends: a\ndata: { depth: 4 }")];
         for client in [Client::new(library(&files)), follower(&files)] {
-            let mut party = a_between(&[BASE, A, FOG], client);
+            let mut rig = a_between(&[BASE, A, FOG], client);
             assert_eq!(
-                party.host_log(answers),
+                rig.host_log(answers),
                 ["client 0 refuses: the content of `fog` differs from the server's"]
             );
         }
@@ -249,29 +249,29 @@ mod content {
     #[test]
     fn comments_and_line_endings_are_no_difference() {
         let fog = (FOG.0, "# Thick.\r\nparent: base\r\nextends: a\r\ndata:\r\n  depth: 3\r\n");
-        let party = a_between(&[BASE, A, FOG], Client::new(library(&[BASE, A, fog])));
-        assert!(party.server.is_ready(ClientId(0)));
+        let rig = a_between(&[BASE, A, FOG], Client::new(library(&[BASE, A, fog])));
+        assert!(rig.server.is_ready(ClientId(0)));
     }
 
     #[test]
     fn a_client_that_lacks_the_next_experience_stays_in_the_last() {
-        let mut party = a_between(&[BASE, A, B], Client::new(library(&[BASE, A])));
-        party.host().set_experience("b");
-        load_everywhere(&mut party);
-        assert_eq!(ready(party.guest(0)), Some("a"));
-        assert!(party.guest(0).experience().failure().unwrap().contains("`b`"));
-        assert!(!party.server.is_ready(ClientId(0)));
+        let mut rig = a_between(&[BASE, A, B], Client::new(library(&[BASE, A])));
+        rig.host().set_experience("b");
+        load_everywhere(&mut rig);
+        assert_eq!(ready(rig.guest(0)), Some("a"));
+        assert!(rig.guest(0).experience().failure().unwrap().contains("`b`"));
+        assert!(!rig.server.is_ready(ClientId(0)));
     }
 
     #[test]
     fn a_client_tries_again_once_the_mod_is_installed() {
-        let mut party = a_between(&[BASE, A, FOG], Client::new(library(&[BASE, A])));
-        party.host_log(answers);
-        party.guest(0).set_content_source(|project: &[Experience]| {
+        let mut rig = a_between(&[BASE, A, FOG], Client::new(library(&[BASE, A])));
+        rig.host_log(answers);
+        rig.guest(0).set_content_source(|project: &[Experience]| {
             [project, &[Experience::parse("fog", FOG.1).unwrap()]].concat()
         });
-        load_everywhere(&mut party);
-        assert_eq!(party.host_log(answers), ["client 0 has a"]);
+        load_everywhere(&mut rig);
+        assert_eq!(rig.host_log(answers), ["client 0 has a"]);
     }
 }
 
@@ -280,138 +280,138 @@ mod order {
 
     #[test]
     fn a_slow_client_skips_to_the_newest_decision() {
-        let mut party = party_of(1);
+        let mut rig = rig_of(1);
         for tag in ["a", "b", "a"] {
-            assert!(party.host().set_experience(tag));
-            load_on_host(&mut party);
+            assert!(rig.host().set_experience(tag));
+            load_on_host(&mut rig);
         }
-        assert_eq!(party.guest_log(0, stages), ["begin load_a"]);
+        assert_eq!(rig.guest_log(0, stages), ["begin load_a"]);
 
         // What it has loaded is the first `a`, and the server is in the second.
-        load_on_guest(&mut party, 0);
-        assert!(!party.server.is_ready(ClientId(0)));
-        load_on_guest(&mut party, 0);
-        assert_eq!(party.guest_log(0, stages), ["begin load_a", "undo load_a"]);
-        assert_eq!(party.host_log(answers), ["client 0 has a"]);
+        load_on_guest(&mut rig, 0);
+        assert!(!rig.server.is_ready(ClientId(0)));
+        load_on_guest(&mut rig, 0);
+        assert_eq!(rig.guest_log(0, stages), ["begin load_a", "undo load_a"]);
+        assert_eq!(rig.host_log(answers), ["client 0 has a"]);
     }
 
     #[test]
     fn a_clear_is_held_like_any_decision() {
-        let mut party = party_of(1);
-        party.host().set_experience("a");
-        load_on_host(&mut party);
-        party.host().clear_experience();
-        party.ticks(2);
-        assert_eq!(party.guest(0).experience().state(), ExperienceState::Loading);
-        load_on_guest(&mut party, 0);
-        assert_eq!(party.guest(0).experience().state(), ExperienceState::None);
+        let mut rig = rig_of(1);
+        rig.host().set_experience("a");
+        load_on_host(&mut rig);
+        rig.host().clear_experience();
+        rig.tick(2);
+        assert_eq!(rig.guest(0).experience().state(), ExperienceState::Loading);
+        load_on_guest(&mut rig, 0);
+        assert_eq!(rig.guest(0).experience().state(), ExperienceState::None);
     }
 
     #[test]
     fn a_late_joiner_loads_only_the_present_experience() {
-        let mut party = party_in_a(0);
-        party.host().set_experience("b");
-        load_on_host(&mut party);
-        party.join();
-        load_on_guest(&mut party, 0);
-        assert_eq!(party.guest_log(0, stages), ["begin load_b"]);
-        assert!(party.server.is_ready(ClientId(0)));
+        let mut rig = rig_in_a(0);
+        rig.host().set_experience("b");
+        load_on_host(&mut rig);
+        rig.join();
+        load_on_guest(&mut rig, 0);
+        assert_eq!(rig.guest_log(0, stages), ["begin load_b"]);
+        assert!(rig.server.is_ready(ClientId(0)));
     }
 
     #[test]
     fn reconnecting_reloads_nothing_and_answers_again() {
-        let mut party = party_in_a(1);
-        party.leave(0);
-        assert!(!party.server.is_ready(ClientId(0)));
-        party.reconnect(0);
-        party.ticks(2);
-        assert_eq!(party.guest_log(0, stages), NOTHING);
-        assert_eq!(party.host_log(answers), ["client 0 has a"]);
+        let mut rig = rig_in_a(1);
+        rig.leave(0);
+        assert!(!rig.server.is_ready(ClientId(0)));
+        rig.rejoin(0);
+        rig.tick(2);
+        assert_eq!(rig.guest_log(0, stages), NOTHING);
+        assert_eq!(rig.host_log(answers), ["client 0 has a"]);
     }
 
-    fn moved_to(mut other: Party) -> Party {
-        let mut first = party_in_a(1);
+    fn moved_to(mut other: Rig) -> Rig {
+        let mut first = rig_in_a(1);
         first.leave(0);
-        other.join_with(first.guests.remove(0).client);
+        other.join_with(first.seats.remove(0).client);
         load_everywhere(&mut other);
         other
     }
 
     #[test]
     fn another_servers_numbers_start_again() {
-        let mut other = party_of(0);
+        let mut other = rig_of(0);
         other.host().set_experience("b");
         assert_eq!(moved_to(other).guest_log(0, stages), ["begin load_b", "undo load_a"]);
     }
 
     #[test]
     fn a_server_with_no_experience_clears_the_last_servers() {
-        assert_eq!(moved_to(party_of(0)).guest_log(0, stages), ["undo load_a"]);
+        assert_eq!(moved_to(rig_of(0)).guest_log(0, stages), ["undo load_a"]);
     }
 
     #[test]
     fn a_failed_switch_calls_back_a_loading_client_without_a_restart() {
-        let mut party = party_in_a(1);
-        party.host().set_experience("b");
-        party.ticks(2);
-        fail_task(party.host());
-        party.ticks(2);
+        let mut rig = rig_in_a(1);
+        rig.host().set_experience("b");
+        rig.tick(2);
+        fail_task(rig.host());
+        rig.tick(2);
         assert_eq!(
-            party.guest_log(0, stages),
+            rig.guest_log(0, stages),
             ["begin load_b", "cancel load_b", "undo load_b", "b failed: the server has given it up"]
         );
-        assert_eq!(ready(party.guest(0)), Some("a"));
-        assert_eq!(party.host_log(answers), ["client 0 has a"]);
+        assert_eq!(ready(rig.guest(0)), Some("a"));
+        assert_eq!(rig.host_log(answers), ["client 0 has a"]);
     }
 
     #[test]
     fn a_failed_switch_brings_back_a_client_that_had_finished() {
-        let mut party = party_in_a(1);
-        party.host().set_experience("b");
-        load_on_guest(&mut party, 0);
-        assert_eq!(ready(party.guest(0)), Some("b"));
-        fail_task(party.host());
-        party.tick();
-        assert!(!party.server.is_ready(ClientId(0)));
-        load_on_guest(&mut party, 0);
-        assert_eq!(ready(party.guest(0)), Some("a"));
-        assert!(party.server.is_ready(ClientId(0)));
+        let mut rig = rig_in_a(1);
+        rig.host().set_experience("b");
+        load_on_guest(&mut rig, 0);
+        assert_eq!(ready(rig.guest(0)), Some("b"));
+        fail_task(rig.host());
+        rig.tick(1);
+        assert!(!rig.server.is_ready(ClientId(0)));
+        load_on_guest(&mut rig, 0);
+        assert_eq!(ready(rig.guest(0)), Some("a"));
+        assert!(rig.server.is_ready(ClientId(0)));
     }
 
     #[test]
     fn a_client_that_missed_a_failed_switch_notices_nothing() {
-        let mut party = party_in_a(1);
-        party.leave(0);
-        party.host().set_experience("b");
-        party.tick();
-        fail_task(party.host());
-        party.tick();
-        party.reconnect(0);
-        party.ticks(2);
-        assert_eq!(party.guest_log(0, stages), NOTHING);
-        assert!(party.server.is_ready(ClientId(0)));
+        let mut rig = rig_in_a(1);
+        rig.leave(0);
+        rig.host().set_experience("b");
+        rig.tick(1);
+        fail_task(rig.host());
+        rig.tick(1);
+        rig.rejoin(0);
+        rig.tick(2);
+        assert_eq!(rig.guest_log(0, stages), NOTHING);
+        assert!(rig.server.is_ready(ClientId(0)));
     }
 
     #[test]
     fn clients_clear_if_the_servers_first_experience_fails() {
-        let mut party = party_of(2);
-        party.host().set_experience("a");
-        load_on_guest(&mut party, 0);
-        fail_task(party.host());
-        party.ticks(2);
+        let mut rig = rig_of(2);
+        rig.host().set_experience("a");
+        load_on_guest(&mut rig, 0);
+        fail_task(rig.host());
+        rig.tick(2);
         for guest in 0..2 {
-            assert_eq!(party.guest(guest).experience().state(), ExperienceState::None);
+            assert_eq!(rig.guest(guest).experience().state(), ExperienceState::None);
         }
     }
 
     #[test]
     fn a_request_that_the_server_refuses_is_not_sent() {
-        let mut party = party_in_a(1);
-        let before = party.guests[0].bytes_received;
-        party.host().set_experience("nowhere");
-        party.ticks(2);
-        assert_eq!(party.guests[0].bytes_received, before);
-        assert!(party.server.is_ready(ClientId(0)));
+        let mut rig = rig_in_a(1);
+        let before = rig.seats[0].received.len();
+        rig.host().set_experience("nowhere");
+        rig.tick(2);
+        assert_eq!(rig.seats[0].received.len(), before);
+        assert!(rig.server.is_ready(ClientId(0)));
     }
 }
 
@@ -420,29 +420,29 @@ mod readiness {
 
     #[test]
     fn every_machine_reaches_ready_on_its_own() {
-        let mut party = party_of(2);
-        assert!(party.server.is_ready(ClientId(0)), "no experience is set");
-        party.host().set_experience("a");
+        let mut rig = rig_of(2);
+        assert!(rig.server.is_ready(ClientId(0)), "no experience is set");
+        rig.host().set_experience("a");
 
-        load_on_guest(&mut party, 0);
-        assert_eq!((ready(party.host()), ready(party.guest(0))), (None, Some("a")));
-        assert_eq!(party.host_log(answers), ["client 0 has a"]);
-        assert!(!party.server.is_ready(ClientId(0)), "the server is still loading");
+        load_on_guest(&mut rig, 0);
+        assert_eq!((ready(rig.host()), ready(rig.guest(0))), (None, Some("a")));
+        assert_eq!(rig.host_log(answers), ["client 0 has a"]);
+        assert!(!rig.server.is_ready(ClientId(0)), "the server is still loading");
 
-        load_on_host(&mut party);
-        assert_eq!((ready(party.host()), ready(party.guest(1))), (Some("a"), None));
-        assert!(party.server.is_ready(ClientId(0)) && !party.server.is_ready(ClientId(1)));
+        load_on_host(&mut rig);
+        assert_eq!((ready(rig.host()), ready(rig.guest(1))), (Some("a"), None));
+        assert!(rig.server.is_ready(ClientId(0)) && !rig.server.is_ready(ClientId(1)));
     }
 
     #[test]
     fn the_server_hears_of_a_failed_stage_in_one_short_line() {
-        let mut party = party_of(1);
-        party.host().set_experience("a");
-        party.ticks(2);
-        let task = party.guest(0).tasks()[0].id;
-        party.guest(0).fail(task, &"no\ndisk ".repeat(1000));
-        party.tick();
-        let [answer] = &party.host_log(answers)[..] else { panic!("there is one answer") };
+        let mut rig = rig_of(1);
+        rig.host().set_experience("a");
+        rig.tick(2);
+        let task = rig.guest(0).tasks()[0].id;
+        rig.guest(0).fail(task, &"no\ndisk ".repeat(1000));
+        rig.tick(1);
+        let [answer] = &rig.host_log(answers)[..] else { panic!("there is one answer") };
         assert!(
             answer.starts_with("client 0 refuses: the stage `load_a` of `a` failed: no disk"),
             "{answer}"
@@ -452,73 +452,73 @@ mod readiness {
 
     #[test]
     fn a_barrier_waits_for_every_client_and_the_server() {
-        let mut party = party_of(1);
-        party.host().set_experience("a");
-        party.server.wait_for_clients(LONG);
-        load_on_guest(&mut party, 0);
-        party.join();
-        load_on_host(&mut party);
-        assert_eq!(party.host_log(barriers), NOTHING);
-        load_on_guest(&mut party, 1);
-        party.ticks(3);
-        assert_eq!(party.host_log(barriers), ["lifted without []"]);
+        let mut rig = rig_of(1);
+        rig.host().set_experience("a");
+        rig.server.wait_for_clients(LONG);
+        load_on_guest(&mut rig, 0);
+        rig.join();
+        load_on_host(&mut rig);
+        assert_eq!(rig.host_log(barriers), NOTHING);
+        load_on_guest(&mut rig, 1);
+        rig.tick(3);
+        assert_eq!(rig.host_log(barriers), ["lifted without []"]);
     }
 
     #[test]
     fn a_barrier_times_out_and_names_the_slow() {
-        let mut party = party_of(2);
-        party.host().set_experience("a");
-        party.server.wait_for_clients(Time::SECOND);
-        load_on_host(&mut party);
-        load_on_guest(&mut party, 0);
-        party.ticks(3);
-        assert_eq!(party.host_log(barriers), NOTHING);
-        party.tick();
-        assert_eq!(party.host_log(barriers), ["lifted without [1]"]);
+        let mut rig = rig_of(2);
+        rig.host().set_experience("a");
+        rig.server.wait_for_clients(Time::SECOND);
+        load_on_host(&mut rig);
+        load_on_guest(&mut rig, 0);
+        rig.tick(3);
+        assert_eq!(rig.host_log(barriers), NOTHING);
+        rig.tick(1);
+        assert_eq!(rig.host_log(barriers), ["lifted without [1]"]);
     }
 
     #[test]
     fn a_barrier_does_not_wait_for_a_client_that_refuses_or_leaves() {
-        let mut party = party_of(2);
-        party.host().set_experience("a");
-        party.server.wait_for_clients(LONG);
-        load_on_host(&mut party);
-        fail_task(party.guest(0));
-        party.tick();
-        assert_eq!(party.host_log(barriers), NOTHING);
-        party.leave(1);
-        assert_eq!(party.host_log(barriers), ["lifted without [0]"]);
+        let mut rig = rig_of(2);
+        rig.host().set_experience("a");
+        rig.server.wait_for_clients(LONG);
+        load_on_host(&mut rig);
+        fail_task(rig.guest(0));
+        rig.tick(1);
+        assert_eq!(rig.host_log(barriers), NOTHING);
+        rig.leave(1);
+        assert_eq!(rig.host_log(barriers), ["lifted without [0]"]);
     }
 
     #[test]
     fn a_barrier_with_nothing_to_wait_for_lifts_at_once() {
-        for mut party in [party_of(1), party_in_a(1)] {
-            party.server.wait_for_clients(LONG);
-            assert_eq!(party.host_log(barriers), ["lifted without []"]);
+        for mut rig in [rig_of(1), rig_in_a(1)] {
+            rig.server.wait_for_clients(LONG);
+            assert_eq!(rig.host_log(barriers), ["lifted without []"]);
         }
     }
 
     #[test]
     fn a_barrier_follows_a_switch() {
-        let mut party = party_of(1);
-        party.host().set_experience("a");
-        party.server.wait_for_clients(LONG);
-        load_on_host(&mut party);
-        party.host().set_experience("b");
-        load_on_host(&mut party);
-        load_on_guest(&mut party, 0);
-        assert_eq!(party.host_log(barriers), NOTHING);
-        load_on_guest(&mut party, 0);
-        assert_eq!(party.host_log(barriers), ["lifted without []"]);
+        let mut rig = rig_of(1);
+        rig.host().set_experience("a");
+        rig.server.wait_for_clients(LONG);
+        load_on_host(&mut rig);
+        rig.host().set_experience("b");
+        load_on_host(&mut rig);
+        load_on_guest(&mut rig, 0);
+        assert_eq!(rig.host_log(barriers), NOTHING);
+        load_on_guest(&mut rig, 0);
+        assert_eq!(rig.host_log(barriers), ["lifted without []"]);
     }
 
     #[test]
     fn a_barrier_can_be_cancelled() {
-        let mut party = party_of(1);
-        party.host().set_experience("a");
-        let ticket = party.server.wait_for_clients(LONG);
-        party.host().cancel_ticket(ticket);
-        load_everywhere(&mut party);
-        assert_eq!(party.host_log(barriers), NOTHING);
+        let mut rig = rig_of(1);
+        rig.host().set_experience("a");
+        let ticket = rig.server.wait_for_clients(LONG);
+        rig.host().cancel_ticket(ticket);
+        load_everywhere(&mut rig);
+        assert_eq!(rig.host_log(barriers), NOTHING);
     }
 }

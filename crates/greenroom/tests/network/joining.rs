@@ -19,7 +19,7 @@ fn differing_definitions_are_refused_by_name() {
     let mut rig = Rig::new(&[DOOR, lamp, ("bell.chart.yaml", "states: { still: {} }")]);
     rig.spawn("lamp", None);
     let edited = DOOR.1.replace("1s", "2s");
-    let seat = rig.join_with(library(&[(DOOR.0, &edited), lamp, ("extra.actor.yaml", "{}")]));
+    let seat = rig.join_with(Client::new(library(&[(DOOR.0, &edited), lamp, ("extra.actor.yaml", "{}")])));
 
     assert_eq!(
         disconnection(&rig, seat),
@@ -33,8 +33,10 @@ fn differing_definitions_are_refused_by_name() {
 fn comments_line_endings_folders_and_experiences_are_no_difference() {
     let mut rig = Rig::new(&[DOOR]);
     let resaved = format!("# mine\r\n{}", DOOR.1.replace('\n', "\r\n"));
-    let seat =
-        rig.join_with(library(&[("mods/door.chart.yml", &resaved), ("base.experience.yaml", "base: true")]));
+    let seat = rig.join_with(Client::new(library(&[
+        ("mods/door.chart.yml", &resaved),
+        ("base.experience.yaml", "base: true"),
+    ])));
     assert_eq!(rig.seats[seat].client.status(), ClientStatus::Joined);
 }
 
@@ -70,10 +72,9 @@ fn a_late_joiner_gets_the_present_state_as_a_sync_with_its_elapsed_time() {
     assert_eq!(rig.int(seat, "door", "pushes"), 1);
     let on_server = rig.host().active_states(door).unwrap()[1].elapsed;
     let (runtime, copy) = rig.on(seat, "door");
-    // The client has ticked once since the server measured it.
     assert_eq!(
         (on_server, runtime.active_states(copy).unwrap()[1].elapsed),
-        (Time::from_millis(500), Time::from_millis(600))
+        (Time::from_millis(400), Time::from_millis(400))
     );
 }
 
@@ -150,4 +151,20 @@ fn a_restarted_server_replaces_every_copy() {
     rig.spawn("lamp", None);
     rig.rejoin(seat);
     assert!(!rig.has(seat, "door") && rig.is_in(seat, "lamp", "off"));
+}
+
+#[test]
+fn a_restarted_server_is_not_taken_for_the_old_one_when_its_first_welcome_is_lost() {
+    let mut rig = Rig::new(&[DOOR, ("lamp.chart.yaml", "states: { lit: {} }")]);
+    rig.spawn("door", None);
+    let seat = rig.join();
+    rig.server = Server::new(rig.library.clone(), ServerSettings::dedicated());
+    rig.spawn("lamp", None);
+
+    rig.seats[seat].is_stalled = true;
+    rig.rejoin(seat);
+    rig.leave(seat);
+    rig.seats[seat].is_stalled = false;
+    rig.rejoin(seat);
+    assert!(rig.has(seat, "lamp") && !rig.has(seat, "door"));
 }

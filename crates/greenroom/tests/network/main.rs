@@ -12,7 +12,6 @@ mod interaction_syncing;
 mod interaction_validation;
 mod joining;
 mod mirroring;
-mod party;
 mod refusing;
 mod relevance;
 mod rig;

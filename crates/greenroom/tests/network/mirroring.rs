@@ -4,7 +4,7 @@ use greenroom::{
     ActorId, ChartBuilder, Error, Event, Offence, RuleBuilder, Sources, Spawn, StateBuilder, Type,
 };
 
-use crate::rig::{DOOR, Rig, id, in_short};
+use crate::rig::{DOOR, DT, Rig, id, in_short};
 
 const LEGS: (&str, &str) = (
     "legs.chart.yaml",
@@ -118,7 +118,7 @@ fn an_owners_chart_runs_there_at_once_and_is_mirrored_to_the_rest() {
 
     let (runtime, copy) = rig.on(owner, "legs");
     runtime.send(copy, "jump").unwrap();
-    rig.tick(1);
+    rig.tick_machines();
     assert_eq!((rig.is_in(owner, "legs", "air"), rig.host().is_in(legs, "air")), (true, Ok(false)));
     rig.tick(3);
     for heard in [rig.heard(owner), rig.heard(other), in_short(&mut rig.effects)] {
@@ -210,7 +210,7 @@ fn a_local_chart_sees_the_states_that_are_mirrored() {
     let gate = rig.spawn("gate", None);
     let seat = rig.join();
     rig.host().send(gate, "push").unwrap();
-    rig.tick(1);
+    rig.tick(2);
     assert!(rig.is_in(seat, "gate", "draught"));
 }
 
@@ -244,4 +244,46 @@ fn a_built_chart_can_say_where_it_runs_and_who_may_send() {
         chart.to_yaml()
     );
     assert!(Sources::new().chart(&chart).load().is_ok());
+}
+
+#[test]
+fn writes_that_cross_on_the_wire_end_with_the_servers_value() {
+    let mut rig = Rig::new(&[LEGS]);
+    let legs = rig.spawn("legs", Some(0));
+    let (owner, other) = (rig.join(), rig.join());
+    rig.host().set(legs, "jumps", 10).unwrap();
+    let (runtime, copy) = rig.on(owner, "legs");
+    runtime.send(copy, "jump").unwrap();
+    rig.seats[owner].is_stalled = true;
+    rig.tick(2);
+    rig.seats[owner].is_stalled = false;
+    rig.tick(3);
+    assert_eq!([owner, other].map(|seat| rig.int(seat, "legs", "jumps")), [10, 10]);
+
+    // One that crosses nothing is not sent back, where it would undo the next.
+    let sent = rig.seats[owner].sent.len();
+    rig.host().set(legs, "jumps", 20).unwrap();
+    rig.tick(3);
+    assert_eq!((rig.int(owner, "legs", "jumps"), rig.seats[owner].sent.len()), (20, sent));
+}
+
+#[test]
+fn a_new_owner_starts_from_the_servers_values_however_far_behind_it_is() {
+    let mut rig = Rig::with(&[LEGS, DOOR], |settings| settings.bytes_per_tick = 16);
+    let (legs, door) = (rig.spawn("legs", None), rig.spawn("door", None));
+    let seat = rig.join();
+    rig.tick(20);
+    rig.host().set(door, "pushes", 1).unwrap();
+    rig.host().set(legs, "jumps", 7).unwrap();
+    rig.server.set_owner(legs, Some(id(seat))).unwrap();
+    rig.tick(20);
+    assert_eq!((rig.host().get::<i64>(legs, "jumps"), rig.int(seat, "legs", "jumps")), (Ok(7), 7));
+}
+
+#[test]
+fn only_the_server_or_the_client_can_tick_its_runtime() {
+    let mut rig = Rig::new(&[DOOR]);
+    let Rig { server, effects, .. } = &mut rig;
+    server.runtime_mut().tick(DT, &(), effects);
+    assert_eq!((in_short(effects).as_str(), server.runtime().ticks()), ("warning", 0));
 }

@@ -1,7 +1,7 @@
 //! Packets that no honest client would send, made by altering those that one did.
 
 use greenroom::net::ClientStatus;
-use greenroom::{Effects, Event, NetEffect, Offence};
+use greenroom::{Effects, Event, Name, NetEffect, Offence};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
@@ -121,7 +121,7 @@ fn an_owner_can_report_only_what_its_charts_could_do() {
         let seat = rig.join();
         let (runtime, copy) = rig.on(seat, "legs");
         runtime.send(copy, "jump").unwrap();
-        rig.tick(1);
+        rig.tick_machines();
         let packet = rig.seats[seat].client.packet().unwrap();
         rig.server.receive(id(seat), &replaced(&packet, old, new));
 
@@ -197,4 +197,82 @@ fn damaged_packets_never_panic_either_side() {
         Ok(())
     });
     outcome.unwrap();
+}
+
+#[test]
+fn an_owner_cannot_crowd_the_servers_events_out_of_a_queue() {
+    let chart = "
+queue_limit: 8
+events: { fidget: { from: owner } }
+states: { alive: { on: { fidget: alive, die: dead } }, dead: {} }
+";
+    let mut rig = Rig::new(&[("hero.chart.yaml", chart)]);
+    let hero = rig.spawn("hero", Some(0));
+    let seat = rig.join();
+    let (runtime, copy) = rig.on(seat, "hero");
+    (0..20).for_each(|_| _ = runtime.send(copy, "fidget"));
+    rig.exchange();
+    rig.host().send(hero, "die").unwrap();
+    rig.tick(5);
+    assert_eq!((rig.host().is_in(hero, "dead"), refused(&rig, seat, Offence::TooFrequent)), (Ok(true), 16));
+}
+
+#[test]
+fn an_owners_sub_machines_emits_and_endings_must_fit_its_files() {
+    let arms = "
+run: owner
+states:
+  rest: { on: { wave: busy } }
+  busy: { machines: [hand], on: { drop: over } }
+  over: { final: true, enter: emit thud loud=1 far=2.5 by=none }
+";
+    let about_to = |events: &[&str]| {
+        let mut rig = Rig::new(&[("arms.chart.yaml", arms), ("hand.chart.yaml", "states: { open: {} }")]);
+        let actor = rig.spawn("arms", Some(0));
+        rig.join();
+        for &event in events {
+            rig.exchange();
+            let (runtime, copy) = rig.on(0, "arms");
+            runtime.send(copy, event).unwrap();
+            rig.tick_machines();
+        }
+        let packet = rig.seats[0].client.packet().unwrap();
+        (rig, actor, packet)
+    };
+
+    let (mut rig, actor, wave) = about_to(&["wave"]);
+    for sequence in 10..100 {
+        rig.server.receive(id(0), &[&[sequence], &wave[1..]].concat());
+        assert_eq!(rig.host().active_states(actor).unwrap().len(), 2);
+    }
+
+    // With its ending taken away, the chart cannot say that it has finished either.
+    for (old, new, refusals) in [("thud", "thud", (0, 0)), ("loud", "wave", (1, 0)), ("over", "rest", (0, 1))]
+    {
+        let (mut rig, _, drop) = about_to(&["wave", "drop"]);
+        rig.server.receive(id(0), &replaced(&drop, old, new));
+        assert_eq!((refused(&rig, 0, Offence::Forbidden), refused(&rig, 0, Offence::Malformed)), refusals);
+    }
+}
+
+#[test]
+fn a_name_that_is_not_let_in_spoils_only_its_own_message() {
+    let chart = "
+vars: { said: 0 }
+events: { say: { from: owner, word: name } }
+states: { awake: { on: { say: { do: said += 1 } } } }
+";
+    let mut rig = Rig::new(&[("mouth.chart.yaml", chart)]);
+    let mouth = rig.spawn("mouth", Some(0));
+    let seat = rig.join();
+    for round in 0..70 {
+        let (runtime, copy) = rig.on(seat, "mouth");
+        for word in ["first", "second"] {
+            runtime.send(copy, Event::new("say").with("word", Name::new(word))).unwrap();
+        }
+        let packet = rig.seats[seat].client.packet().unwrap();
+        rig.server.receive(id(seat), &replaced(&packet, "first", &format!("unheard of {round}")));
+        rig.tick(1);
+    }
+    assert_eq!((rig.host().get::<i64>(mouth, "said"), refused(&rig, seat, Offence::Malformed)), (Ok(134), 6));
 }

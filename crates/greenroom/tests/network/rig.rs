@@ -1,4 +1,4 @@
-//! A server and clients joined directly, with no latency, for tests that look at the packets themselves.
+//! A server and clients joined directly, with no latency, ticking ten times a second.
 
 use greenroom::net::{Client, Server, ServerSettings};
 use greenroom::{
@@ -14,6 +14,9 @@ pub(crate) struct Seat {
     pub(crate) effects: Effects,
     /// While set, the server is not asked for its packets, as when a transport is congested.
     pub(crate) is_congested: bool,
+    /// While set, the server's packets wait on the link.
+    pub(crate) is_stalled: bool,
+    on_the_link: Vec<Vec<u8>>,
     /// The length of each packet that it has been sent.
     pub(crate) received: Vec<usize>,
     pub(crate) sent: Vec<Vec<u8>>,
@@ -38,6 +41,10 @@ impl Rig {
     pub(crate) fn with(files: &[(&str, &str)], adjust: impl FnOnce(&mut ServerSettings)) -> Self {
         let (library, mut settings) = (library(files), ServerSettings::dedicated());
         adjust(&mut settings);
+        Self::serving(library, settings)
+    }
+
+    pub(crate) fn serving(library: Library, settings: ServerSettings) -> Self {
         Self {
             server: Server::new(library.clone(), settings),
             library,
@@ -46,17 +53,18 @@ impl Rig {
         }
     }
 
-    /// Connects one more client, and ticks twice.
+    /// Connects one more client, and ticks once.
     pub(crate) fn join(&mut self) -> usize {
-        self.join_with(self.library.clone())
+        self.join_with(Client::new(self.library.clone()))
     }
 
-    pub(crate) fn join_with(&mut self, library: Library) -> usize {
-        let (client, effects) = (Client::new(library), Effects::new());
+    pub(crate) fn join_with(&mut self, client: Client) -> usize {
         self.seats.push(Seat {
             client,
-            effects,
+            effects: Effects::new(),
             is_congested: false,
+            is_stalled: false,
+            on_the_link: Vec::new(),
             received: Vec::new(),
             sent: Vec::new(),
         });
@@ -67,33 +75,46 @@ impl Rig {
     pub(crate) fn rejoin(&mut self, seat: usize) {
         self.server.connect(id(seat));
         self.seats[seat].client.connect();
-        self.tick(2);
+        self.exchange();
+        self.tick(1);
     }
 
     pub(crate) fn leave(&mut self, seat: usize) {
         self.server.disconnect(id(seat));
         self.seats[seat].client.disconnect();
+        self.seats[seat].on_the_link.clear();
     }
 
+    /// Ticks every machine, and then carries their packets.
     pub(crate) fn tick(&mut self, count: usize) {
         for _ in 0..count {
-            for (index, seat) in self.seats.iter_mut().enumerate() {
-                while let Some(packet) = seat.client.packet() {
-                    self.server.receive(id(index), &packet);
-                    seat.sent.push(packet);
-                }
-            }
-            self.server.tick(DT, &(), &mut self.effects);
-            for (index, seat) in self.seats.iter_mut().enumerate() {
-                if let Some(packet) =
-                    (!seat.is_congested).then(|| self.server.packet_for(id(index))).flatten()
-                {
-                    seat.received.push(packet.len());
-                    seat.client.receive(&packet);
-                }
-                seat.client.tick(DT, &(), &mut seat.effects);
-            }
+            self.tick_machines();
+            self.exchange();
         }
+    }
+
+    pub(crate) fn tick_machines(&mut self) {
+        self.server.tick(DT, &(), &mut self.effects);
+        self.seats.iter_mut().for_each(|seat| seat.client.tick(DT, &(), &mut seat.effects));
+    }
+
+    /// Gives each client the server's packet, and then the server the client's.
+    pub(crate) fn exchange(&mut self) {
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            if !seat.is_congested {
+                seat.on_the_link.extend(self.server.packet_for(id(index)));
+            }
+            for packet in seat.on_the_link.extract_if(.., |_| !seat.is_stalled) {
+                seat.received.push(packet.len());
+                seat.client.receive(&packet);
+            }
+            while let Some(packet) = seat.client.packet() {
+                self.server.receive(id(index), &packet);
+                seat.sent.push(packet);
+            }
+            seat.client.runtime_mut().flush(&mut seat.effects);
+        }
+        self.server.runtime_mut().flush(&mut self.effects);
     }
 
     /// Spawns from the file of this name, and names the actor likewise.
@@ -107,6 +128,27 @@ impl Rig {
 
     pub(crate) fn host(&mut self) -> &mut Runtime {
         self.server.runtime_mut()
+    }
+
+    pub(crate) fn guest(&mut self, seat: usize) -> &mut Runtime {
+        self.seats[seat].client.runtime_mut()
+    }
+
+    /// A client's copy of the server's actor.
+    pub(crate) fn copy(&self, seat: usize, actor: ActorId) -> ActorId {
+        self.seats[seat].client.local_id(actor).expect("the client has the actor")
+    }
+
+    /// Takes the server's effects, and gives those that `describe` has words for.
+    pub(crate) fn host_log(&mut self, describe: fn(&Effect) -> Option<String>) -> Vec<String> {
+        self.server.runtime_mut().flush(&mut self.effects);
+        self.effects.drain().filter_map(|effect| describe(&effect)).collect()
+    }
+
+    pub(crate) fn guest_log(&mut self, seat: usize, describe: fn(&Effect) -> Option<String>) -> Vec<String> {
+        let Seat { client, effects, .. } = &mut self.seats[seat];
+        client.runtime_mut().flush(effects);
+        effects.drain().filter_map(|effect| describe(&effect)).collect()
     }
 
     /// A client's runtime, and its copy of a named actor.
