@@ -4,7 +4,7 @@ use super::messages::{Aim, UseNews, UseOrder};
 use super::policy::Step;
 use super::shared::MOST_OPEN_REQUESTS;
 use super::validation::{Trail, Validation};
-use crate::base::{AbortCause, ActorId, Effects, Offence, Place, Refusal, Role, Standing, Time, UsePhase};
+use crate::base::{AbortCause, ActorId, Offence, Place, Refusal, Role, Standing, Time, UsePhase};
 use crate::{Library, Runtime, Spawn};
 
 struct Court {
@@ -32,7 +32,7 @@ impl Court {
 
     /// Ticks for two seconds, and gives the refusals.
     fn refusals(&mut self) -> Vec<Refusal> {
-        (0..20).for_each(|_| self.server.tick(Time::per_second(10), &(), &mut Effects::new()));
+        (0..20).for_each(|_| self.server.advance(Time::per_second(10), &()));
         let news = std::iter::from_fn(|| self.server.next_use_news());
         news.filter_map(
             |(_, news)| if let UseNews::Refused { refusal, .. } = news { Some(refusal) } else { None },
