@@ -79,6 +79,16 @@ fn clients_are_synced_before_the_first_step_with_no_tick() {
 }
 
 #[test]
+fn clients_see_each_others_charts_before_the_first_step() {
+    let text = "
+network: { clients: { one: { latency: 1s }, two: { latency: 1s } } }
+actors: { bob: { charts: [stance], owner: two } }
+steps: [as one expect bob.in(standing)]
+";
+    play(&[("stance.chart.yaml", "{ run: owner, states: { standing: {} } }")], text);
+}
+
+#[test]
 fn with_no_latency_a_press_is_answered_within_its_tick() {
     timeline(
         "",
@@ -177,6 +187,7 @@ fn places_travel_as_an_engine_would_carry_them() {
 #[test]
 fn a_client_can_lie_only_to_itself_about_a_place() {
     assert_eq!(places("", "as one place ann 5 0 0; wait 1s"), [0.0, 5.0, 0.0]);
+    assert_eq!(places("", "leave one; as one walk ann 5 0 0; join one; wait 1s"), [0.0; 3]);
     assert_eq!(places("", "as two walk ann 5 0 0; wait 1s"), [0.0; 3]);
     assert_eq!(places("latency: 100ms", "as one walk ann 5 0 0; owner ann two; wait 1s"), [0.0; 3]);
 }
