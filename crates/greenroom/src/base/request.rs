@@ -35,6 +35,8 @@ words! {
         Cooldown = "cooldown",
         /// The present state matters more, or cannot be interrupted.
         Priority = "priority",
+        /// It is stunned, or lately was, and has `stun_immunity`.
+        Immune = "immune",
     }
 }
 

@@ -78,6 +78,16 @@ macro_rules! wire {
 }
 pub(crate) use wire;
 
+impl Wire for u8 {
+    fn put(&self, sink: &mut dyn Sink) {
+        sink.bytes(&[*self]);
+    }
+
+    fn take(source: &mut dyn Source) -> Result<Self, Malformed> {
+        Ok(source.bytes(1)?[0])
+    }
+}
+
 /// Seven bits to a byte, lowest first.
 impl Wire for u64 {
     fn put(&self, sink: &mut dyn Sink) {

@@ -1,82 +1,9 @@
 //! A brain as its file defines it.
 
-use std::ops::{Index, IndexMut};
-use std::sync::LazyLock;
-
+use super::state::{PerState, State};
 use super::table::Table;
-use crate::base::{Error, Location, Name, Priority, Request, Time, Trace, Verdict, Words, words};
+use crate::base::{Error, Location, Name, Priority, Request, Time, Trace, Verdict};
 use crate::expr::{Actions, Uses, WorkDef};
-
-words! {
-    pub(crate) enum State {
-        Idle = "idle",
-        Patrol = "patrol",
-        Investigate = "investigate",
-        Search = "search",
-        Combat = "combat",
-        Flee = "flee",
-        Stunned = "stunned",
-        Dead = "dead",
-    }
-}
-
-impl State {
-    pub(super) const COUNT: usize = Self::VARIANTS.len();
-
-    pub(super) fn all() -> impl Iterator<Item = Self> + Clone {
-        Self::VARIANTS.iter().copied()
-    }
-
-    pub(crate) fn find(name: Name) -> Result<Self, Error> {
-        let found = Self::all().find(|state| state.name() == name);
-        found.ok_or_else(|| Error::unknown("state", name, Self::WORDS))
-    }
-
-    pub(super) fn name(self) -> Name {
-        static NAMES: LazyLock<PerState<Name>> =
-            LazyLock::new(|| PerState::from_fn(|state| state.as_str().into()));
-        NAMES[self]
-    }
-
-    /// Whether a brain may pass through it on the way to another.
-    pub(super) fn is_calm(self) -> bool {
-        matches!(self, Self::Idle | Self::Patrol | Self::Investigate | Self::Search)
-    }
-
-    pub(super) fn default_priority(self) -> Priority {
-        match self {
-            Self::Idle => Priority::None,
-            Self::Patrol => Priority::Low,
-            Self::Investigate | Self::Search => Priority::Medium,
-            Self::Combat | Self::Flee => Priority::High,
-            Self::Stunned | Self::Dead => Priority::Critical,
-        }
-    }
-}
-
-/// One value for each state.
-#[derive(Clone, Debug, Default)]
-pub(super) struct PerState<T>([T; State::COUNT]);
-
-impl<T> PerState<T> {
-    pub(super) fn from_fn(mut value: impl FnMut(State) -> T) -> Self {
-        Self(std::array::from_fn(|index| value(State::VARIANTS[index])))
-    }
-}
-
-impl<T> Index<State> for PerState<T> {
-    type Output = T;
-
-    fn index(&self, state: State) -> &T {
-        &self.0[state as usize]
-    }
-}
-
-impl<T> IndexMut<State> for PerState<T> {
-    fn index_mut(&mut self, state: State) -> &mut T {
-        &mut self.0[state as usize]
-    }
-}
 
 /// The variables that every brain gives its actor.
 pub(super) mod var {
@@ -147,6 +74,8 @@ pub(crate) struct BrainDef {
     pub(super) safe_distance: f32,
     /// The length of a stun whose request gives none.
     pub(super) stun_time: Time,
+    /// How long after a stun it cannot be stunned. Unless this is zero, a stun cannot be lengthened either.
+    pub(super) stun_immunity: Time,
     pub(super) warn_before: Time,
     pub(super) max_transitions_per_tick: u8,
     pub(crate) uses: Uses,
@@ -154,7 +83,12 @@ pub(crate) struct BrainDef {
 
 impl BrainDef {
     pub(crate) fn state_names(&self) -> impl Iterator<Item = Name> {
-        State::all().map(State::name)
+        self.table.states.iter().map(|state| state.name())
+    }
+
+    pub(crate) fn find(&self, name: Name) -> Result<State, Error> {
+        let found = self.table.states.iter().copied().find(|state| state.name() == name);
+        found.ok_or_else(|| Error::unknown("state", name, self.state_names()))
     }
 
     pub(super) fn priority_of(&self, state: State, request: &Request) -> Priority {

@@ -1,7 +1,8 @@
 //! The gates that a request must pass. Nothing here changes anything.
 
-use super::definition::{BrainDef, State, var};
+use super::definition::{BrainDef, var};
 use super::instance::Brain;
+use super::state::State;
 use crate::base::{ActorId, Answer, Cause, Priority, Request, Time, World};
 
 /// Who is asking, which decides the gates that apply.
@@ -21,6 +22,7 @@ pub(super) enum Obstacle {
     Locked,
     Table,
     Health,
+    Immune { until: Time },
     Cooldown { until: Time },
     MinTime { until: Time },
     Outranked(Priority),
@@ -35,6 +37,7 @@ impl Obstacle {
             Self::Locked => Answer::Blocked(Cause::Narrative),
             Self::Table => Answer::Blocked(Cause::Table),
             Self::Health => Answer::Blocked(Cause::Health),
+            Self::Immune { .. } => Answer::Blocked(Cause::Immune),
             Self::Cooldown { .. } => Answer::Blocked(Cause::Cooldown),
             Self::Outranked(_) | Self::Uninterruptible => Answer::Blocked(Cause::Priority),
             Self::MinTime { .. } | Self::Paused | Self::TooManyTransitions => Answer::Queued,
@@ -56,6 +59,8 @@ impl Gates<'_> {
         }
         if to != self.brain.state() {
             self.check_change(to, self.def.priority_of(to, request), asker)?;
+        } else if to == State::Stunned && self.def.stun_immunity > Time::ZERO && asker != Asker::Ending {
+            return Err(Obstacle::Immune { until: Time::MAX });
         }
         if self.world.is_paused(self.actor) { Err(Obstacle::Paused) } else { Ok(()) }
     }
@@ -71,6 +76,8 @@ impl Gates<'_> {
             Err(Obstacle::Table)
         } else if !self.health_allows(to) {
             Err(Obstacle::Health)
+        } else if to == State::Stunned && now < brain.immune_until {
+            Err(Obstacle::Immune { until: brain.immune_until })
         } else if now < cooldown_ends_at {
             Err(Obstacle::Cooldown { until: cooldown_ends_at })
         } else if now < min_time_ends_at && !is_critical {
@@ -121,6 +128,10 @@ impl Gates<'_> {
                 Some(limit) => format!("health is {}, which is not below {limit}", self.health()),
                 None => "`can_flee` is false".into(),
             },
+            Obstacle::Immune { until: Time::MAX } => {
+                "with `stun_immunity`, a stun cannot be lengthened".into()
+            }
+            Obstacle::Immune { until } => format!("its `stun_immunity` has {} to go", until - now),
             Obstacle::Cooldown { until } => format!("its cooldown has {} to go", until - now),
             Obstacle::MinTime { until } => format!("the `min_time` of `{from}` has {} to go", until - now),
             Obstacle::Outranked(priority) => {

@@ -1,7 +1,10 @@
 //! One actor's brain.
 
-use super::definition::{BrainDef, PerState, State, StateDef, var};
+use std::ops::{Index, IndexMut};
+
+use super::definition::{BrainDef, StateDef, var};
 use super::queue::Queue;
+use super::state::{PerState, State};
 use super::wants::Alert;
 use crate::base::{ActorId, Answer, Error, Name, System, Time, Vec3, Work, World};
 use crate::expr::Frame;
@@ -23,6 +26,24 @@ pub(super) enum Activity {
     Failed,
 }
 
+/// The last refusal of each destination, so that one which stands is reported once.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Refusals([Option<Answer>; State::MOST]);
+
+impl Index<State> for Refusals {
+    type Output = Option<Answer>;
+
+    fn index(&self, state: State) -> &Option<Answer> {
+        &self.0[usize::from(state.index())]
+    }
+}
+
+impl IndexMut<State> for Refusals {
+    fn index_mut(&mut self, state: State) -> &mut Option<Answer> {
+        &mut self.0[usize::from(state.index())]
+    }
+}
+
 /// What a brain knows about its present state. Entering another starts afresh.
 #[derive(Clone, Debug)]
 pub(super) struct Visit {
@@ -38,8 +59,7 @@ pub(super) struct Visit {
     pub(super) place: Option<Vec3>,
     /// It came here because it could not get away, so it does not want to try again.
     pub(super) is_cornered: bool,
-    /// The last refusal of each destination, so that one which stands is reported once.
-    pub(super) refusals: PerState<Option<Answer>>,
+    pub(super) refusals: Refusals,
 }
 
 impl Visit {
@@ -53,7 +73,7 @@ impl Visit {
             activity: Activity::Nothing,
             place: None,
             is_cornered: false,
-            refusals: PerState::default(),
+            refusals: Refusals::default(),
         }
     }
 
@@ -73,6 +93,8 @@ pub(crate) struct Brain {
     pub(super) locks: Vec<Name>,
     pub(super) interruptible: PerState<bool>,
     pub(super) cooldowns_end_at: PerState<Time>,
+    /// Until when it cannot be stunned again.
+    pub(super) immune_until: Time,
     /// The `alert` variable as last seen, and the level that it spells.
     pub(super) alert: (Option<Name>, Alert),
     /// Where a fallen alert or an ended state is taking it. The priority gate does not bar the way there.
@@ -94,8 +116,9 @@ impl Brain {
             answer: None,
             queue: Queue::default(),
             locks: Vec::new(),
-            interruptible: PerState::from_fn(|state| def.states[state].interruptible),
-            cooldowns_end_at: PerState::default(),
+            interruptible: PerState::from_fn(&def.table.states, |state| def.states[state].interruptible),
+            cooldowns_end_at: PerState::from_fn(&def.table.states, |_| Time::ZERO),
+            immune_until: Time::ZERO,
             alert: (None, Alert::Unaware),
             stepping_down_to: None,
             transitions: (0, 0),
@@ -167,7 +190,7 @@ impl<'a, C> Mind<'a, C> {
 
     /// A gate has changed: what was refused may now be granted, and if not, that is news.
     fn reconsider(&mut self) {
-        self.brain.visit.refusals = PerState::default();
+        self.brain.visit.refusals = Refusals::default();
         self.stay_awake();
     }
 }

@@ -1,13 +1,15 @@
 //! Reads a brain's file.
 
-use super::definition::{BrainDef, Job, PerState, State, StateDef, var};
-use super::table::{Preset, StateSet, Table};
+use super::definition::{BrainDef, Job, StateDef, var};
+use super::naming::Roll;
+use super::state::{PerState, State};
+use super::table::{Preset, Table};
 use super::wants::Alert;
 use crate::base::{Name, Priority, System, Time, Value, Vec3, Words, hidden};
 use crate::expr::{ACTIONS, Actions, Context, RESULTS, VARS, WITH, WORK, read_field_types};
 use crate::source::{Code, Form, Key, Keys, Node, NodeKind, Reader, Shape};
 
-const A_STATE: Shape = Shape::Words(State::WORDS);
+const A_STATE: Shape = Shape::Text;
 
 static STATE: Form = Form {
     name: "a brain's state",
@@ -44,19 +46,7 @@ static STATE: Form = Form {
     ],
 };
 
-static STATES: Form = Form {
-    name: "a brain's `states`",
-    keys: &[
-        Key::new("idle", Shape::Form(&STATE), "Doing nothing."),
-        Key::new("patrol", Shape::Form(&STATE), "Going about its routine."),
-        Key::new("investigate", Shape::Form(&STATE), "Looking into something suspicious."),
-        Key::new("search", Shape::Form(&STATE), "Hunting for someone it knows is there."),
-        Key::new("combat", Shape::Form(&STATE), "Fighting."),
-        Key::new("flee", Shape::Form(&STATE), "Running from a threat."),
-        Key::new("stunned", Shape::Form(&STATE), "Helpless for a time."),
-        Key::new("dead", Shape::Form(&STATE), "Dead until it is reset."),
-    ],
-};
+static A_STATES_SETTINGS: Shape = Shape::Form(&STATE);
 
 pub(crate) static FORM: Form = Form {
     name: "a brain",
@@ -68,30 +58,42 @@ pub(crate) static FORM: Form = Form {
         Key::new("stun_below", Shape::Number, "If given, it can be stunned only below this health."),
         Key::new("safe_distance", Shape::Number, "A flight ends this far from the threat. By default 15."),
         Key::new("stun_time", Shape::Duration, "The length of a stun that gives no duration. By default 2s."),
+        Key::new(
+            "stun_immunity",
+            Shape::Duration,
+            "If given, it cannot be stunned during a stun, or for this long after.",
+        ),
         Key::new("warn_before", Shape::Duration, "How early `max_time` is announced. By default 1s."),
         Key::new("max_transitions_per_tick", Shape::Whole, "Further requests wait a tick. By default 3."),
         VARS,
-        Key::new("states", Shape::Form(&STATES), "Settings for any of the eight states."),
+        Key::new(
+            "states",
+            Shape::Map(&A_STATES_SETTINGS),
+            "Settings for idle, patrol, investigate, search, combat, flee, stunned and dead, and states of its own.",
+        ),
     ],
 };
 
 pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> BrainDef {
     let keys = reader.keys(root, &FORM);
     let preset: Preset = keys.read("preset", reader, Reader::word).unwrap_or_default();
-    let initial = keys.read("initial", reader, Reader::word).unwrap_or(State::Idle);
-    let home = keys.read("home", reader, Reader::word).unwrap_or(initial);
+    let roll = Roll::read(reader, keys.get("states"));
+    let read_state = |reader: &mut Reader, node: &Node| roll.state(reader, node);
+    let initial = keys.read("initial", reader, read_state).unwrap_or(State::Idle);
+    let home = keys.read("home", reader, read_state).unwrap_or(initial);
     let mut context = context(reader, keys);
 
     let nothing = Node { span: root.span, kind: NodeKind::Empty };
-    let listed = reader.keys(keys.get("states").unwrap_or(&nothing), &STATES);
-    let state_keys =
-        PerState::from_fn(|state| reader.keys(listed.get(state.as_str()).unwrap_or(&nothing), &STATE));
-    let sources = PerState::from_fn(|state| {
-        state_keys[state].read("from", reader, read_sources).unwrap_or(preset.sources(state))
+    let state_keys = PerState::from_fn(&roll.states, |state| {
+        reader.keys(roll.entry(state).map_or(&nothing, |(_, settings)| settings), &STATE)
     });
-    let states = PerState::from_fn(|state| {
-        let location = reader.locate(listed.span_of(state.as_str()).unwrap_or(root.span));
-        if listed.get(state.as_str()).is_some() {
+    let sources = PerState::from_fn(&roll.states, |state| match state_keys[state].get("from") {
+        Some(node) => roll.sources(reader, node),
+        None => preset.sources(state, &roll.states),
+    });
+    let states = PerState::from_fn(&roll.states, |state| {
+        let location = reader.locate(roll.entry(state).map_or(root.span, |(key, _)| key.span));
+        if roll.entry(state).is_some() {
             context.uses.landmarks.push((location, format!("state `{state}`")));
         }
         let keys = state_keys[state];
@@ -103,7 +105,7 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> BrainDef {
         StateDef {
             min_time: keys.read("min_time", reader, Reader::duration).unwrap_or_default(),
             max_time: keys.read("max_time", reader, read_limit).unwrap_or(preset.max_time(state)),
-            then: keys.read("then", reader, Reader::word),
+            then: keys.read("then", reader, read_state),
             cooldown: keys.read("cooldown", reader, Reader::duration).unwrap_or_default(),
             priority: keys.read("priority", reader, Reader::word).unwrap_or(state.default_priority()),
             interruptible: keys.read("interruptible", reader, Reader::bool).unwrap_or(true),
@@ -122,7 +124,7 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> BrainDef {
         name,
         initial,
         home,
-        table: Table::new(sources, home),
+        table: Table::new(roll.states.clone(), sources, home),
         states,
         flee_below: keys.read("flee_below", reader, read_health).unwrap_or(0.15),
         stun_below: keys.read("stun_below", reader, read_health),
@@ -130,6 +132,7 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> BrainDef {
             .read("safe_distance", reader, |reader, node| reader.number_in(node, 0.0..=f64::MAX))
             .map_or(15.0, |metres| metres as f32),
         stun_time: keys.read("stun_time", reader, Reader::duration).unwrap_or(Time::from_secs(2)),
+        stun_immunity: keys.read("stun_immunity", reader, Reader::duration).unwrap_or_default(),
         warn_before: keys.read("warn_before", reader, Reader::duration).unwrap_or(Time::SECOND),
         max_transitions_per_tick: keys
             .read("max_transitions_per_tick", reader, |reader, node| {
@@ -139,7 +142,7 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> BrainDef {
         uses: context.uses,
     };
     if !reader.diagnostics.has_errors() {
-        warn_of_gaps_in_the_table(&brain, reader, listed, &state_keys);
+        warn_of_gaps_in_the_table(&brain, reader, &roll, &state_keys);
     }
     brain
 }
@@ -172,19 +175,6 @@ fn read_limit(reader: &mut Reader, node: &Node) -> Option<Time> {
     if node.scalar() == Some("none") { Some(Time::MAX) } else { reader.duration(node) }
 }
 
-fn read_sources(reader: &mut Reader, node: &Node) -> Option<StateSet> {
-    let sources = node.one_or_many().iter().filter_map(|node| {
-        let source = reader.word(node)?;
-        if source == State::Dead {
-            reader
-                .error(Code::Contradiction, node.span, "nothing leaves `dead`")
-                .hint("remove it; the game brings an actor back by resetting its brain");
-        }
-        Some(source)
-    });
-    Some(sources.collect())
-}
-
 fn read_job(context: &mut Context, reader: &mut Reader, keys: Keys<'_>) -> Option<Job> {
     let task = context.work_in(reader, keys);
     if keys.get("task").is_some() {
@@ -213,18 +203,18 @@ fn read_done(context: &mut Context, reader: &mut Reader, keys: Keys<'_>) -> Acti
 fn warn_of_gaps_in_the_table(
     brain: &BrainDef,
     reader: &mut Reader,
-    listed: Keys<'_>,
+    roll: &Roll<'_>,
     state_keys: &PerState<Keys<'_>>,
 ) {
     let reachable = brain.table.reachable_from(brain.initial);
-    for state in State::all() {
+    for &state in &roll.states {
         // Death needs no table.
-        if let Some(span) = listed.span_of(state.as_str())
+        if let Some((key, _)) = roll.entry(state)
             && !reachable.contains(state)
             && state != State::Dead
         {
             reader
-                .error(Code::Unreachable, span, format!("only `force` can reach state `{state}`"))
+                .error(Code::Unreachable, key.span, format!("only `force` can reach state `{state}`"))
                 .hint("list a state that can be reached in its `from`");
         }
         if let (Some(then), Some(node)) = (brain.states[state].then, state_keys[state].get("then"))

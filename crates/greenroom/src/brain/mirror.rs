@@ -1,14 +1,15 @@
 //! A client's copy of a brain. It decides nothing, and shows what the server's does.
 
-use super::definition::{BrainDef, State};
+use super::definition::BrainDef;
 use super::instance::{Brain, Visit};
+use super::state::State;
 use crate::base::{ActorId, EffectKind, Time, World, hidden, wire};
 
 wire! {
-    /// All that a client is shown of a brain.
+    /// All that a client is shown of a brain. States go by their indices.
     pub(crate) struct BrainSnapshot {
-        state: State,
-        previous: Option<State>,
+        state: u8,
+        previous: Option<u8>,
         elapsed: Time,
         stun_left: Time,
     }
@@ -18,7 +19,7 @@ impl Brain {
     pub(crate) fn snapshot(&self, now: Time) -> BrainSnapshot {
         let Self { visit, previous, .. } = self;
         let (elapsed, stun_left) = (now - visit.entered_at, visit.stun_left(now));
-        BrainSnapshot { state: visit.state, previous: *previous, elapsed, stun_left }
+        BrainSnapshot { state: visit.state.index(), previous: previous.map(State::index), elapsed, stun_left }
     }
 }
 
@@ -32,6 +33,8 @@ pub(crate) struct Mirror<'a> {
 
 impl Mirror<'_> {
     pub(crate) fn restore(&mut self, BrainSnapshot { state, previous, elapsed, stun_left }: BrainSnapshot) {
+        let state_at = |index: u8| self.def.table.states.get(usize::from(index)).copied();
+        let (Some(state), previous) = (state_at(state), previous.and_then(state_at)) else { return };
         // A new copy's variable is empty, so its first state is always news.
         let is_news = self.world.get(self.actor, hidden::brain_state()) != Some(state.name().into());
         self.enter(state, previous, elapsed);
@@ -47,8 +50,8 @@ impl Mirror<'_> {
     pub(crate) fn follow(&mut self, mut effect: EffectKind) {
         match effect {
             EffectKind::BrainChanged { state, previous, .. } => {
-                let Ok(state) = State::find(state) else { return };
-                self.enter(state, previous.and_then(|name| State::find(name).ok()), Time::ZERO);
+                let Ok(state) = self.def.find(state) else { return };
+                self.enter(state, previous.and_then(|name| self.def.find(name).ok()), Time::ZERO);
             }
             EffectKind::Stunned { duration } => self.stun_for(duration),
             EffectKind::Fled | EffectKind::Defeated { .. } => {}

@@ -5,19 +5,22 @@ mod gates;
 mod instance;
 mod load;
 mod mirror;
+mod naming;
 mod queue;
 mod requests;
+mod state;
 mod step;
 mod table;
 mod transition;
 mod view;
 mod wants;
 
-pub(crate) use definition::{BrainDef, State};
+pub(crate) use definition::BrainDef;
 pub(crate) use gates::Asker;
 pub(crate) use instance::{Brain, ChartRunner, Mind};
 #[cfg(feature = "schema")]
 pub(crate) use load::FORM;
 pub(crate) use load::load;
 pub(crate) use mirror::{BrainSnapshot, Mirror};
+pub(crate) use state::State;
 pub use view::BrainView;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::definition::State;
+use super::state::State;
 use crate::base::{Priority, Request};
 
 /// An entry is dropped on this failure.

@@ -1,9 +1,9 @@
 //! Answers requests, and retries those that had to wait.
 
-use super::definition::State;
 use super::gates::{Asker, Gates, Obstacle};
 use super::instance::{ChartRunner, Mind};
 use super::queue::LAST_FAILURE;
+use super::state::State;
 use crate::base::{Answer, EffectKind, Request, Verdict};
 
 impl<C: ChartRunner> Mind<'_, C> {
@@ -104,7 +104,7 @@ impl<C: ChartRunner> Mind<'_, C> {
             self.report_refusal(to, obstacle);
         }
         match obstacle {
-            Obstacle::Cooldown { until } | Obstacle::MinTime { until } => {
+            Obstacle::Immune { until } | Obstacle::Cooldown { until } | Obstacle::MinTime { until } => {
                 self.world.wake_at(self.actor, until)
             }
             Obstacle::TooManyTransitions => self.stay_awake(),

@@ -1,7 +1,8 @@
 //! A brain's part in a tick.
 
-use super::definition::{State, var};
+use super::definition::var;
 use super::instance::{Activity, ChartRunner, Mind};
+use super::state::State;
 use crate::base::{Answer, Cause, EffectKind, Fields, Name, Outcome, Request, Time, known};
 
 impl<C: ChartRunner> Mind<'_, C> {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::definition::{PerState, State};
+use super::state::{PerState, State, StateSet};
 use crate::base::{Time, words};
 
 words! {
@@ -15,8 +15,8 @@ words! {
 }
 
 impl Preset {
-    /// The states from which `to` can be entered.
-    pub(super) fn sources(self, to: State) -> StateSet {
+    /// The states from which `to` can be entered. A file's own `states` lead everywhere.
+    pub(super) fn sources(self, to: State, states: &[State]) -> StateSet {
         use State::{Combat, Dead, Flee, Idle, Investigate, Patrol, Search, Stunned};
 
         let classic: &[State] = match to {
@@ -27,14 +27,15 @@ impl Preset {
             Combat => &[Idle, Patrol, Investigate, Search, Stunned],
             Flee => &[Search, Combat, Stunned],
             Stunned => &[Idle, Patrol, Investigate, Search, Combat, Flee],
-            Dead => &[Idle, Patrol, Investigate, Search, Combat, Flee, Stunned],
+            Dead | State::Own { .. } => &[Idle, Patrol, Investigate, Search, Combat, Flee, Stunned],
         };
         let added: &[State] = match (self, to) {
             (Self::Standard, Search) => &[Combat, Stunned],
             (Self::Standard, Combat) => &[Flee],
             _ => &[],
         };
-        classic.iter().chain(added).copied().collect()
+        let own = states.iter().filter(|state| state.is_own());
+        classic.iter().chain(added).chain(own).copied().collect()
     }
 
     pub(super) fn max_time(self, state: State) -> Time {
@@ -47,23 +48,10 @@ impl Preset {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct StateSet(u8);
-
-impl StateSet {
-    pub(super) fn contains(self, state: State) -> bool {
-        self.0 & 1 << state as u8 != 0
-    }
-}
-
-impl FromIterator<State> for StateSet {
-    fn from_iter<I: IntoIterator<Item = State>>(states: I) -> Self {
-        Self(states.into_iter().fold(0, |bits, state| bits | 1 << state as u8))
-    }
-}
-
 #[derive(Debug)]
 pub(super) struct Table {
+    /// In order of index.
+    pub(super) states: Vec<State>,
     sources: PerState<StateSet>,
     /// By origin, then by destination.
     first_hops: PerState<PerState<Option<State>>>,
@@ -71,9 +59,10 @@ pub(super) struct Table {
 
 impl Table {
     /// Of two routes of one length, the table prefers the one through `home`.
-    pub(super) fn new(sources: PerState<StateSet>, home: State) -> Self {
-        let mut table = Self { sources, first_hops: PerState::default() };
-        table.first_hops = PerState::from_fn(|origin| table.explore(origin, home, State::is_calm));
+    pub(super) fn new(states: Vec<State>, sources: PerState<StateSet>, home: State) -> Self {
+        let mut table = Self { states, sources, first_hops: PerState::default() };
+        table.first_hops =
+            PerState::from_fn(&table.states, |origin| table.explore(origin, home, State::is_calm));
         table
     }
 
@@ -89,7 +78,7 @@ impl Table {
     /// The states that some run of requests leads to.
     pub(super) fn reachable_from(&self, origin: State) -> StateSet {
         let first_hops = self.explore(origin, origin, |_| true);
-        State::all().filter(|&state| first_hops[state].is_some()).collect()
+        self.states.iter().copied().filter(|&state| first_hops[state].is_some()).collect()
     }
 
     /// A breadth-first search that notes the first hop towards each state it finds.
@@ -99,11 +88,11 @@ impl Table {
         preferred: State,
         may_pass: fn(State) -> bool,
     ) -> PerState<Option<State>> {
-        let mut first_hops = PerState::default();
+        let mut first_hops = PerState::from_fn(&self.states, |_| None);
         first_hops[origin] = Some(origin);
         let mut frontier = VecDeque::from([origin]);
         while let Some(from) = frontier.pop_front() {
-            for to in std::iter::once(preferred).chain(State::all()) {
+            for to in std::iter::once(preferred).chain(self.states.iter().copied()) {
                 if first_hops[to].is_none() && self.allows(from, to) {
                     first_hops[to] = if from == origin { Some(to) } else { first_hops[from] };
                     frontier.extend(may_pass(to).then_some(to));

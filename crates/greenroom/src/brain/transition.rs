@@ -1,8 +1,9 @@
 //! Leaving one state and entering another, once the gates have had their say.
 
-use super::definition::{Job, State, var};
+use super::definition::{Job, var};
 use super::instance::{Activity, Brain, ChartRunner, Mind, Visit};
 use super::queue::Queue;
+use super::state::State;
 use super::wants::Alert;
 use crate::base::{Command, EffectKind, Fields, Request, System, Time, Value, Verdict, hidden};
 use crate::expr::{Actions, Frame};
@@ -34,6 +35,9 @@ impl<C: ChartRunner> Mind<'_, C> {
         let from = self.brain.state();
         self.stop();
         self.brain.cooldowns_end_at[from] = self.now() + self.def.states[from].cooldown;
+        if from == State::Stunned {
+            self.brain.immune_until = self.now() + self.def.stun_immunity;
+        }
         self.brain.previous = Some(from);
         self.enter(to, request);
     }
@@ -142,7 +146,7 @@ impl<C: ChartRunner> Mind<'_, C> {
         let mut inward = std::mem::take(&mut self.world.inward);
         for command in inward.drain(..) {
             if let Command::Request { request, location, .. } = command
-                && let Ok(to) = State::find(request.state)
+                && let Ok(to) = self.def.find(request.state)
             {
                 let trace = || self.def.trace(to, Verdict::Queued, "the brain's own action asked for it");
                 self.world.trace(self.actor, |_| trace().at(location));

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::definition::{BrainDef, State};
+use super::definition::BrainDef;
 use super::instance::Brain;
+use super::state::State;
 use crate::base::{Answer, Name, Time};
 
 /// An actor's brain at this moment, from [`Runtime::brain`](crate::Runtime::brain).

@@ -1,8 +1,9 @@
 //! Where a brain goes of its own accord.
 
-use super::definition::{PerState, State, var};
+use super::definition::var;
 use super::gates::Asker;
-use super::instance::{Activity, ChartRunner, Mind};
+use super::instance::{Activity, ChartRunner, Mind, Refusals};
+use super::state::State;
 use crate::base::{Name, Request, Time, Words, known, words};
 
 words! {
@@ -46,7 +47,7 @@ impl<C: ChartRunner> Mind<'_, C> {
         if level != old_level {
             self.brain.stepping_down_to =
                 (level < old_level).then(|| level.asks_for().unwrap_or(self.def.home));
-            self.brain.visit.refusals = PerState::default();
+            self.brain.visit.refusals = Refusals::default();
         }
     }
 

@@ -4,7 +4,7 @@ use super::Runtime;
 use crate::base::{
     ActorId, Answer, Catalog, EffectKind, Error, Location, Name, PerActor, Request, System, World, known,
 };
-use crate::brain::{Asker, Brain, BrainSnapshot, BrainView, ChartRunner, Mind, Mirror, State};
+use crate::brain::{Asker, Brain, BrainDef, BrainSnapshot, BrainView, ChartRunner, Mind, Mirror, State};
 use crate::chart::{Chart, Machines};
 
 /// Runs a state's chart as one of the actor's machines.
@@ -46,7 +46,8 @@ impl Runtime {
     /// ```
     pub fn request(&mut self, actor: ActorId, request: impl Into<Request>) -> Result<Answer, Error> {
         let request = request.into();
-        let answer = self.mind(actor)?.request(destination(&request)?, request, Asker::Host);
+        let mut mind = self.mind(actor)?;
+        let answer = mind.request(destination(mind.def, &request)?, request, Asker::Host);
         self.apply_outbox();
         Ok(answer)
     }
@@ -55,13 +56,14 @@ impl Runtime {
     pub fn can_enter(&self, actor: ActorId, request: impl Into<Request>) -> Result<Answer, Error> {
         let (request, BrainView { def, brain, .. }) = (request.into(), self.brain(actor)?);
         check_authority(&self.world, actor)?;
-        Ok(brain.foresee(def, &self.world, actor, destination(&request)?, &request))
+        Ok(brain.foresee(def, &self.world, actor, destination(def, &request)?, &request))
     }
 
     /// Enters a state whatever the gates say. Only a dead brain refuses.
     pub fn force(&mut self, actor: ActorId, request: impl Into<Request>) -> Result<Answer, Error> {
         let request = request.into();
-        let answer = self.mind(actor)?.force(destination(&request)?, request);
+        let mut mind = self.mind(actor)?;
+        let answer = mind.force(destination(mind.def, &request)?, request);
         self.apply_outbox();
         Ok(answer)
     }
@@ -84,7 +86,8 @@ impl Runtime {
         state: impl Into<Name>,
         interruptible: bool,
     ) -> Result<(), Error> {
-        self.mind(actor)?.set_interruptible(State::find(state.into())?, interruptible);
+        let mut mind = self.mind(actor)?;
+        mind.set_interruptible(mind.def.find(state.into())?, interruptible);
         Ok(())
     }
 
@@ -141,7 +144,7 @@ impl Runtime {
     pub(super) fn deliver_request(&mut self, to: ActorId, request: Request, location: Location) {
         let answer = self
             .mind(to)
-            .and_then(|mut mind| Ok(mind.request(destination(&request)?, request, Asker::Rules)));
+            .and_then(|mut mind| Ok(mind.request(destination(mind.def, &request)?, request, Asker::Rules)));
         if let Err(error) = answer {
             self.world.warn(to, location, format!("`request {}` does nothing, as {error}", request.state));
         }
@@ -180,9 +183,9 @@ fn check_authority(world: &World, actor: ActorId) -> Result<(), Error> {
 }
 
 /// The state that a request asks for, if the request makes sense.
-fn destination(request: &Request) -> Result<State, Error> {
+fn destination(def: &BrainDef, request: &Request) -> Result<State, Error> {
     match request.place {
         Some(place) if !place.is_finite() => Err(Error::NotFinite(known!("place"))),
-        _ => State::find(request.state),
+        _ => def.find(request.state),
     }
 }

@@ -8,6 +8,7 @@ mod files;
 mod gates;
 mod guard;
 mod lifecycle;
+mod own_states;
 mod queue;
 mod results;
 mod sleep;

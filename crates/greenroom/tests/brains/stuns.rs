@@ -94,3 +94,24 @@ fn a_stun_that_max_time_cuts_short_gives_way_to_the_next_want() {
     assert_eq!(guard.brain().stun_left(), Time::from_millis(200));
     assert_eq!(guard.walk(), ["stunned", "combat"]);
 }
+
+#[test]
+fn with_immunity_a_stun_is_neither_lengthened_nor_soon_repeated() {
+    let mut guard = Guard::standard("stun_time: 1s\nstun_immunity: 2s");
+    assert_eq!(guard.request("stunned"), "entered");
+    guard.tick(9);
+    assert_eq!(guard.request("stunned"), "immune");
+    assert_eq!(guard.tick(1), "idle");
+    guard.tick(19);
+    assert_eq!(guard.request("stunned"), "immune");
+    guard.tick(1);
+    assert_eq!(guard.request("stunned"), "entered");
+}
+
+#[test]
+fn force_overrides_immunity() {
+    let mut guard = Guard::standard("stun_time: 1s\nstun_immunity: 2s");
+    guard.request("stunned");
+    guard.tick(10);
+    guard.force("stunned");
+}
