@@ -179,6 +179,13 @@ impl Scene<'_> {
         }
     }
 
+    /// From now on, requests are judged only by where the actor is, and where it goes from there.
+    pub(crate) fn forget_trail(&mut self, id: ActorId) {
+        let shared = &mut self.state.shared;
+        shared.accounts.get_mut(id).into_iter().for_each(|account| account.trail.pin());
+        shared.ledgers.get_mut(id).into_iter().for_each(|ledger| ledger.trail.pin());
+    }
+
     /// Warns, once for each definition, of the game's own conditions that do not say who checks them.
     pub(super) fn vet(&mut self, id: ActorId, def: u32) {
         let Err(position) = self.state.shared.vetted.binary_search(&def) else { return };

@@ -43,7 +43,11 @@ impl Default for Validation {
 
 /// The places that an actor has lately left, and when, oldest first.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Trail(VecDeque<(Time, Place)>);
+pub(super) struct Trail {
+    left: VecDeque<(Time, Place)>,
+    /// The server has put the actor where it is, and it has not moved since.
+    is_pinned: bool,
+}
 
 impl Trail {
     const MOST_PLACES: usize = 256;
@@ -56,14 +60,20 @@ impl Trail {
 
     pub(super) fn record(&mut self, left: Place, now: Time, history: Time) {
         let oldest = now - history - Self::LONGEST_STALL;
-        while self.0.len() >= Self::MOST_PLACES || self.0.front().is_some_and(|&(at, _)| at < oldest) {
-            self.0.pop_front();
+        while self.left.len() >= Self::MOST_PLACES || self.left.front().is_some_and(|&(at, _)| at < oldest) {
+            self.left.pop_front();
         }
-        self.0.push_back((now, left));
+        self.left.push_back((now, left));
+        self.is_pinned = false;
+    }
+
+    pub(super) fn pin(&mut self) {
+        self.left.clear();
+        self.is_pinned = true;
     }
 
     pub(super) fn sample(&mut self, left: Place, now: Time, history: Time) {
-        if self.0.back().is_none_or(|&(at, _)| now - at >= history.scaled(1.0 / Self::OBJECT_SAMPLES)) {
+        if self.left.back().is_none_or(|&(at, _)| now - at >= history.scaled(1.0 / Self::OBJECT_SAMPLES)) {
             self.record(left, now, history);
         }
     }
@@ -72,7 +82,7 @@ impl Trail {
     /// been, so the silence before them does not count against it.
     pub(super) fn horizon(&self, received_at: Time, history: Time) -> Time {
         let (mut horizon, mut credit) = (received_at - history, Time::ZERO);
-        let times = self.0.iter().rev().map(|&(at, _)| at);
+        let times = self.left.iter().rev().map(|&(at, _)| at);
         for (later, earlier) in times.clone().zip(times.skip(1)) {
             if later < horizon {
                 break;
@@ -91,13 +101,14 @@ impl Trail {
     pub(super) fn may_arrive(&self, received_at: Time, now: Time, slack: &Validation) -> bool {
         let deadline = received_at + slack.patience;
         let is_silent =
-            self.0.back().is_some_and(|&(at, _)| (received_at - slack.patience..deadline).contains(&at));
-        now < deadline || is_silent && now < deadline + Self::LONGEST_STALL
+            self.left.back().is_some_and(|&(at, _)| (received_at - slack.patience..deadline).contains(&at));
+        !self.is_pinned && (now < deadline || is_silent && now < deadline + Self::LONGEST_STALL)
     }
 
     pub(super) fn during(&self, times: Range<Time>) -> impl Iterator<Item = Place> + Clone {
-        let [start, end] = [times.start, times.end].map(|time| self.0.partition_point(|&(at, _)| at < time));
-        self.0.range(start..end.max(start)).map(|&(_, place)| place)
+        let [start, end] =
+            [times.start, times.end].map(|time| self.left.partition_point(|&(at, _)| at < time));
+        self.left.range(start..end.max(start)).map(|&(_, place)| place)
     }
 }
 

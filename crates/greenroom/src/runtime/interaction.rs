@@ -28,6 +28,14 @@ impl Runtime {
         Ok(())
     }
 
+    /// As [`set_place`](Self::set_place), for a move that the game decided and the player did not make.
+    /// A server then refuses at once any request that was made from the old place.
+    pub fn teleport(&mut self, id: ActorId, place: Place) -> Result<(), Error> {
+        self.set_place(id, place)?;
+        self.scene().forget_trail(id);
+        Ok(())
+    }
+
     /// Where an actor stands, if it has been given a place.
     pub fn place(&self, id: ActorId) -> Result<Option<Place>, Error> {
         self.world.check(id)?;

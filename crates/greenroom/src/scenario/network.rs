@@ -241,7 +241,7 @@ impl Network {
 
 /// The engine's part.
 impl Network {
-    /// Moves an actor on the server, and then on each client when the news arrives.
+    /// [Teleports](Runtime::teleport) an actor on the server, and then on each client when the news arrives.
     pub fn place(&mut self, actor: ActorId, place: Place) -> Result<(), Error> {
         self.spread_place(actor, place, None)
     }
@@ -271,7 +271,8 @@ impl Network {
     }
 
     fn spread_place(&mut self, actor: ActorId, place: Place, walker: Option<ClientId>) -> Result<(), Error> {
-        self.server.runtime_mut().set_place(actor, place)?;
+        let runtime = self.server.runtime_mut();
+        if walker.is_some() { runtime.set_place(actor, place) } else { runtime.teleport(actor, place) }?;
         self.moved.insert(actor, place);
         let now = self.now();
         for seat in self.seats.iter_mut().filter(|seat| seat.is_connected && Some(seat.id) != walker) {

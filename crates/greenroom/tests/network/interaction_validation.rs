@@ -334,3 +334,32 @@ fn an_honest_client_at_400_ms_with_jitter_and_stalls_is_never_refused() {
         }
     }
 }
+
+#[test]
+fn a_request_from_before_a_teleport_is_refused_at_once() {
+    let files = [
+        ("key.object.yaml", "sides: [{ arc: [-60, 60], actions: [{ duration: 1s, then: taken }] }]"),
+        ("player.actor.yaml", "interactor: {}"),
+    ];
+    for (place, refusal) in
+        [("0 0 -9", "distance"), ("0 0 -2 heading=0", "facing"), ("0 0 2 heading=0", "side")]
+    {
+        let scenario = format!(
+            "
+rate: 20
+network: {{ server: dedicated, clients: {{ near: {{ latency: 50ms }} }} }}
+actors:
+  key: {{ object: key }}
+  ann: {{ from: player, owner: near, at: [0, 0, -2], heading: 180 }}
+steps:
+  - wait 1s
+  - place ann {place}
+  - as near press ann
+  - as near expect ann.use.phase == \"acting\"
+  - tick 3
+  - as near expect ann.use.phase == \"none\" and ann.use.refusal == \"{refusal}\"
+"
+        );
+        crate::support::play(&files, &scenario);
+    }
+}
