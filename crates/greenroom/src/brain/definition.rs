@@ -1,5 +1,6 @@
 //! A brain as its file defines it.
 
+use super::senses::SensesDef;
 use super::state::{PerState, State};
 use super::table::Table;
 use crate::base::{Error, Location, Name, Priority, Request, Time, Trace, Verdict};
@@ -78,6 +79,7 @@ pub(crate) struct BrainDef {
     pub(super) stun_immunity: Time,
     pub(super) warn_before: Time,
     pub(super) max_transitions_per_tick: u8,
+    pub(super) senses: Option<SensesDef>,
     pub(crate) uses: Uses,
 }
 

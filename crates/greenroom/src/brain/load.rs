@@ -2,6 +2,7 @@
 
 use super::definition::{BrainDef, Job, StateDef, var};
 use super::naming::Roll;
+use super::senses::{SENSES, read_senses};
 use super::state::{PerState, State};
 use super::table::{Preset, Table};
 use super::wants::Alert;
@@ -65,6 +66,7 @@ pub(crate) static FORM: Form = Form {
         ),
         Key::new("warn_before", Shape::Duration, "How early `max_time` is announced. By default 1s."),
         Key::new("max_transitions_per_tick", Shape::Whole, "Further requests wait a tick. By default 3."),
+        Key::new("senses", SENSES, "If given, they write `alert`, `target` and `place`."),
         VARS,
         Key::new(
             "states",
@@ -139,6 +141,7 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> BrainDef {
                 reader.whole_in(node, 1..=u8::MAX.into())
             })
             .map_or(3, |most| most as u8),
+        senses: keys.read("senses", reader, read_senses),
         uses: context.uses,
     };
     if !reader.diagnostics.has_errors() {

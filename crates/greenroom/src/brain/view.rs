@@ -4,14 +4,16 @@ use std::fmt;
 
 use super::definition::BrainDef;
 use super::instance::Brain;
+use super::senses::Observer;
 use super::state::State;
-use crate::base::{Answer, Name, Time};
+use crate::base::{ActorId, Answer, Name, Time, Vec3};
 
 /// An actor's brain at this moment, from [`Runtime::brain`](crate::Runtime::brain).
 #[derive(Clone, Copy)]
 pub struct BrainView<'a> {
     pub(crate) def: &'a BrainDef,
     pub(crate) brain: &'a Brain,
+    pub(crate) observer: Option<&'a Observer>,
     pub(crate) now: Time,
 }
 
@@ -49,6 +51,21 @@ impl<'a> BrainView<'a> {
     /// The reasons of the narrative locks that are held, oldest first.
     pub fn locks(&self) -> &'a [Name] {
         &self.brain.locks
+    }
+
+    /// How much it suspects a target, from 0 to 1. Always 0 without senses, and on a client.
+    pub fn suspicion(&self, target: ActorId) -> f32 {
+        self.observer.map_or(0.0, |observer| observer.suspicion(target, self.now))
+    }
+
+    /// Whether the target was in sight when it last looked.
+    pub fn sees(&self, target: ActorId) -> bool {
+        self.observer.is_some_and(|observer| observer.sees(target))
+    }
+
+    /// Where it last sensed the target or was told of it, unless it has forgotten.
+    pub fn last_known_place(&self, target: ActorId) -> Option<Vec3> {
+        self.observer?.last_known_place(target)
     }
 }
 

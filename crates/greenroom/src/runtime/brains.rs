@@ -2,9 +2,12 @@
 
 use super::Runtime;
 use crate::base::{
-    ActorId, Answer, Catalog, EffectKind, Error, Location, Name, PerActor, Request, System, World, known,
+    ActorId, Answer, Catalog, EffectKind, Error, Location, Name, PerActor, Queries, Request, System, World,
+    known,
 };
-use crate::brain::{Asker, Brain, BrainDef, BrainSnapshot, BrainView, ChartRunner, Mind, Mirror, State};
+use crate::brain::{
+    Asker, Brain, BrainDef, BrainSnapshot, BrainView, ChartRunner, Mind, Mirror, Sensing, State,
+};
 use crate::chart::{Chart, Machines};
 
 /// Runs a state's chart as one of the actor's machines.
@@ -95,6 +98,8 @@ impl Runtime {
     /// unaware, and with no target, locks, cooldowns or queue.
     pub fn reset_brain(&mut self, actor: ActorId) -> Result<(), Error> {
         self.mind(actor)?.reset();
+        let definition = self.brain(actor)?.brain.definition;
+        self.sensing().attach(actor, definition);
         self.apply_outbox();
         Ok(())
     }
@@ -103,7 +108,12 @@ impl Runtime {
     pub fn brain(&self, actor: ActorId) -> Result<BrainView<'_>, Error> {
         self.world.check(actor)?;
         let brain = self.brains.get(actor).ok_or(Error::Lacks("brain"))?;
-        Ok(BrainView { def: &self.library.brains[brain.definition], brain, now: self.world.now(actor) })
+        Ok(BrainView {
+            def: &self.library.brains[brain.definition],
+            brain,
+            observer: self.senses.observers.get(actor),
+            now: self.world.now(actor),
+        })
     }
 
     fn mind(&mut self, actor: ActorId) -> Result<Mind<'_, StateCharts<'_>>, Error> {
@@ -122,6 +132,7 @@ impl Runtime {
         if let Ok(mut mind) = self.mind(actor) {
             mind.world.enlist(actor, System::Brain);
             mind.start();
+            self.sensing().attach(actor, index);
         }
     }
 
@@ -132,13 +143,15 @@ impl Runtime {
         self.brains.remove(actor);
     }
 
-    pub(super) fn tick_brains(&mut self) {
-        let Self { library, world, brains, machines, .. } = self;
+    pub(super) fn tick_brains(&mut self, queries: &dyn Queries) {
+        let Self { library, world, brains, senses, machines, .. } = self;
         world.for_each_awake(System::Brain, |world, actor| {
             let Some(brain) = brains.get_mut(actor) else { return };
+            Sensing { defs: &library.brains, senses, world }.step(actor, queries);
             let charts = StateCharts { charts: &library.charts, machines };
             Mind { def: &library.brains[brain.definition], brain, world, charts, actor }.step();
         });
+        self.sensing().spread_alerts();
     }
 
     pub(super) fn deliver_request(&mut self, to: ActorId, request: Request, location: Location) {

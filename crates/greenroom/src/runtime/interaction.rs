@@ -21,10 +21,12 @@ impl Runtime {
         if !place.heading.is_finite() {
             return Err(Error::NotFinite(known!("heading")));
         }
-        if self.world.actor(id).place != Some(place) {
-            self.world.announce(id, News::Moved);
-        }
+        let has_moved = self.world.actor(id).place != Some(place);
         self.scene().set_place(id, place);
+        if has_moved {
+            self.world.announce(id, News::Moved);
+            self.sensing().notice_place(id);
+        }
         Ok(())
     }
 

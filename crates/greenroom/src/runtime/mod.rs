@@ -9,6 +9,7 @@ mod interaction;
 mod machine;
 mod outbox;
 mod remote_use;
+mod senses;
 mod sharing;
 mod spawn;
 mod tasks;
@@ -23,7 +24,7 @@ pub use spawn::Spawn;
 
 use crate::animator::Animator;
 use crate::base::{Effects, PerActor, Queries, Rng, Time, World};
-use crate::brain::Brain;
+use crate::brain::{Brain, Senses};
 use crate::chart::Machines;
 use crate::experience::Experiences;
 use crate::interaction::Interaction;
@@ -40,6 +41,7 @@ pub struct Runtime {
     pub(crate) world: World,
     machines: PerActor<Machines>,
     brains: PerActor<Brain>,
+    senses: Senses,
     animators: PerActor<Animator>,
     interaction: Interaction,
     experiences: Experiences,
@@ -70,6 +72,7 @@ impl Runtime {
             world,
             machines: PerActor::default(),
             brains: PerActor::default(),
+            senses: Senses::default(),
             animators: PerActor::default(),
             interaction: Interaction::default(),
             blueprints: spawn::Blueprints::default(),
@@ -104,7 +107,7 @@ impl Runtime {
         self.world.begin_tick(dt);
         self.tick_experiences();
         self.apply_outbox();
-        self.tick_brains();
+        self.tick_brains(queries);
         self.apply_outbox();
         self.tick_interaction(queries);
         self.apply_outbox();

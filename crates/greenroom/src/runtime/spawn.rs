@@ -197,6 +197,7 @@ impl Runtime {
         object.inspect(|&object| self.attach_object(id, object));
         blueprint.interactor.as_ref().inspect(|interactor| self.attach_interactor(id, interactor));
         animator.inspect(|&animator| self.attach_animator(id, animator));
+        self.sensing().notice_place(id);
         brain.inspect(|&brain| self.attach_brain(id, brain));
         self.place_charts(id, charts, |_| true);
     }
@@ -218,6 +219,7 @@ impl Runtime {
     pub(crate) fn remove(&mut self, id: ActorId) {
         self.detach_interaction(id);
         self.detach_brain(id);
+        self.sensing().remove(id);
         if let Some(mut machines) = self.machines.remove(id) {
             machines.stop_all(&self.library.charts, &mut self.world, id);
         }

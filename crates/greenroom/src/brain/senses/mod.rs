@@ -1,0 +1,15 @@
+//! Senses: they write the `alert`, `target` and `place` that a game would otherwise write by hand.
+
+mod definition;
+mod index;
+mod load;
+mod looking;
+mod memory;
+mod observer;
+mod sensing;
+mod stimuli;
+
+pub(super) use definition::SensesDef;
+pub(super) use load::{SENSES, read_senses};
+pub(super) use observer::Observer;
+pub(crate) use sensing::{Senses, Sensing};
