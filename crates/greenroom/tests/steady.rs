@@ -10,7 +10,8 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-const FILES: [(&str, &str); 7] = [
+const FILES: [(&str, &str); 8] = [
+    ("watcher.brain.yaml", "senses: { targets: fighter, allies: { cooldown: 1s }, suspicion: { decay: 1 } }"),
     (
         "fighter.chart.yaml",
         "
@@ -55,11 +56,11 @@ layers:
     ),
     (
         "fighter.actor.yaml",
-        "{ charts: [fighter], brain: fighter, animator: fighter, interactor: { angle: 360 } }",
+        "{ tags: [fighter], charts: [fighter], brain: fighter, animator: fighter, interactor: { angle: 360 } }",
     ),
     (
         "bell.object.yaml",
-        "{ hold: 0.1s, sides: [{ move: step_up, actions: [{ duration: 0.1s, do: emit ring }] }] }",
+        "{ hold: 0.1s, sides: [{ move: step_up, actions: [{ duration: 0.1s, do: [emit ring, noise] }] }] }",
     ),
 ];
 
@@ -107,6 +108,7 @@ fn busy_actors_allocate_nothing_once_warm() {
     let mut runtime = Runtime::new(Library::from_files(FILES).unwrap());
     let fighters: Vec<ActorId> = (0..8).map(|_| runtime.spawn("fighter").unwrap()).collect();
     for index in 0..8 {
+        runtime.spawn(Spawn::new().brain("watcher").at([index as f32 * 20.0, 0.0, 4.0])).unwrap();
         runtime.spawn(Spawn::new().object("bell").at([index as f32 * 20.0 + 1.0, 0.0, 0.0])).unwrap();
     }
     let (mut effects, mut started) = (Effects::new(), Vec::new());

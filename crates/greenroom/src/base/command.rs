@@ -1,6 +1,6 @@
 //! What one system or actor asks of another. These wait in the outbox until the present phase ends.
 
-use super::{ActorId, Event, Fields, Location, Name, Request, Time, Value, words};
+use super::{ActorId, Event, Fields, Location, Name, Request, Time, Value, Vec3, words};
 
 words! {
     pub(crate) enum Assignment {
@@ -53,6 +53,17 @@ pub(crate) enum Command {
     Request {
         to: ActorId,
         request: Request,
+        location: Location,
+    },
+    Noise {
+        source: Option<ActorId>,
+        at: Vec3,
+        loudness: f32,
+    },
+    Damage {
+        to: ActorId,
+        amount: f32,
+        instigator: Option<ActorId>,
         location: Location,
     },
     /// No tag clears.

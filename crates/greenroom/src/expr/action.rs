@@ -1,5 +1,6 @@
 //! Actions, and running them.
 
+use super::stimuli::{damage, post_noise};
 use super::term::Subject;
 use super::{Expr, Frame, Length, Term, assigned, request_with};
 use crate::base::{
@@ -56,6 +57,8 @@ pub(super) enum Verb {
         id: Option<Name>,
     },
     Cancel(Name),
+    Noise,
+    Damage,
     Trigger {
         trigger: Name,
         var: Name,
@@ -193,6 +196,8 @@ impl Message {
                     Some(wait) => Command::SendLater { from, due: world.now(from) + wait, id, delivery },
                 }
             }
+            Verb::Noise => return post_noise(world, from, &fields, location),
+            Verb::Damage => damage(from, to, &fields, location),
             Verb::Cancel(id) => Command::CancelSend { from, id },
             Verb::Trigger { trigger, var } => {
                 let assign =

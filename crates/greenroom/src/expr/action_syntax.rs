@@ -5,12 +5,13 @@ use super::context::{BRANCH, Line};
 use super::term::Subject;
 use super::{
     Actions, Arguments, Context, Cursor, Length, Lookup, Mistake, Scope, Sent, Term, Word, read_event_option,
-    read_request_option,
+    read_request_option, stimulus_option,
 };
 use crate::base::{Assignment, Event, Location, Request, System, Type, Words, hidden};
 use crate::source::{Code, Mention, Node, Reader};
 
-const VERBS: [&str; 8] = ["emit", "raise", "send", "cancel", "trigger", "request", "experience", "despawn"];
+const VERBS: [&str; 10] =
+    ["emit", "raise", "send", "cancel", "trigger", "request", "experience", "despawn", "noise", "damage"];
 
 impl Context {
     /// One action or a list. Those that are wrong are reported and left out.
@@ -68,6 +69,13 @@ impl Line<'_> {
             ["raise"] => self.raise(cursor, &mut values)?,
             ["send"] => self.send(cursor, &mut message.to, &mut values)?,
             ["cancel"] => Verb::Cancel(cursor.word("the `id` of a delayed `send`")?.name()),
+            ["noise"] => self.stimulus("noise", cursor, &mut values).map(|()| Verb::Noise)?,
+            ["damage"] => {
+                if cursor.has_word() {
+                    message.to = self.addressee(&cursor.word("an actor")?, location)?;
+                }
+                self.stimulus("damage", cursor, &mut values).map(|()| Verb::Damage)?
+            }
             ["trigger"] => self.trigger(cursor, &mut message.to, &mut values)?,
             ["request"] => self.request(cursor, &mut message.to, &mut values)?,
             ["experience"] => self.experience(cursor, &mut values)?,
@@ -183,6 +191,13 @@ impl Line<'_> {
     fn fields(&mut self, cursor: &mut Cursor<'_>, values: &mut Values) -> Result<(), Mistake> {
         while let Some(key) = cursor.option() {
             self.value(&key, cursor, None, values)?;
+        }
+        Ok(())
+    }
+
+    fn stimulus(&mut self, verb: &str, cursor: &mut Cursor<'_>, values: &mut Values) -> Result<(), Mistake> {
+        while let Some(key) = cursor.option() {
+            self.value(&key, cursor, Some(stimulus_option(verb, &key)?), values)?;
         }
         Ok(())
     }

@@ -75,6 +75,12 @@ impl Runtime {
             Command::Request { to, request, location } if world.is_alive(to) => {
                 self.deliver_request(to, request, location)
             }
+            Command::Noise { source, at, loudness } => self.sensing().noise(source, at, loudness),
+            Command::Damage { to, amount, instigator, location } => {
+                if let Err(error) = self.deliver_damage(to, amount, instigator) {
+                    self.world.warn(None, location, format!("`damage` does nothing, as {error}"));
+                }
+            }
             Command::Experience { tag, values } => self.deliver_experience(tag, values),
             Command::Despawn(id) if world.is_alive(id) && world.standing(id).is_copy() => {
                 world.warn(id, None, Error::ServerOnly("despawn its actors").to_string());

@@ -31,6 +31,10 @@ pub(super) enum Command {
         owner: Option<ClientId>,
         vars: Values,
     },
+    Noise {
+        source: Option<Name>,
+        values: Values,
+    },
     PauseGame(bool),
     /// No tag clears.
     Experience(Option<Name>),
@@ -75,6 +79,7 @@ pub(super) enum Order {
         values: Values,
         is_forced: bool,
     },
+    Damage(Values),
     Lock(Name),
     Unlock(Name),
     Trigger(Name),

@@ -16,7 +16,7 @@ use crate::source::Code;
 
 const MAX_TICKS: u64 = 10_000_000;
 
-const COMMANDS: [&str; 27] = [
+const COMMANDS: [&str; 29] = [
     "tick",
     "wait",
     "expect",
@@ -44,6 +44,8 @@ const COMMANDS: [&str; 27] = [
     "stall",
     "owner",
     "as",
+    "noise",
+    "damage",
 ];
 
 pub(super) struct Parser<'a> {
@@ -71,6 +73,7 @@ impl Parser<'_> {
         let command = match verb.text {
             "tick" | "wait" => Command::Tick(self.ticks(&verb, cursor)?),
             "expect" => Command::Expect(self.formula(cursor, Some(Type::Bool))?),
+            "noise" => self.noise(cursor)?,
             "set" => self.set(cursor)?,
             "spawn" => self.spawn(cursor)?,
             "pause" | "resume" if cursor.rest().is_empty() => Command::PauseGame(verb.text == "pause"),
@@ -103,7 +106,7 @@ impl Parser<'_> {
     }
 
     /// The name of an actor, which needs no quotes even if it holds spaces.
-    fn actor<'t>(&self, cursor: &mut Cursor<'t>) -> Parsed<Word<'t>> {
+    pub(super) fn actor<'t>(&self, cursor: &mut Cursor<'t>) -> Parsed<Word<'t>> {
         let mut ahead = cursor.clone();
         match ahead.phrase().filter(|phrase| self.cast.get(phrase.name()).is_some()) {
             Some(phrase) => {
@@ -147,7 +150,7 @@ impl Parser<'_> {
         Ok(Command::LineOfSight { ends, is_clear: self.formula(cursor, Some(Type::Bool))? })
     }
 
-    fn formula(&mut self, cursor: &mut Cursor<'_>, wanted: Option<Type>) -> Parsed<Formula> {
+    pub(super) fn formula(&mut self, cursor: &mut Cursor<'_>, wanted: Option<Type>) -> Parsed<Formula> {
         Prober::new(self.definitions, self.cast, self.peer, &mut self.warnings).compile(
             cursor,
             wanted,
@@ -314,6 +317,7 @@ impl Parser<'_> {
                 let reason = reason(cursor)?.ok_or_else(|| cursor.expected("a reason"))?;
                 if verb.text == "lock" { Order::Lock(reason) } else { Order::Unlock(reason) }
             }
+            "damage" => self.damage(cursor)?,
             "trigger" => {
                 let animator =
                     &self.definitions.animators[member.require("animator", parts.animator, range)?];

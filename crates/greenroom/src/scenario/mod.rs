@@ -32,6 +32,7 @@ mod probe;
 mod roster;
 mod session;
 mod stage;
+mod stimuli;
 mod timeline;
 mod walls;
 

@@ -28,6 +28,10 @@ impl Session {
                 runtime.start(id, blueprint, &values);
                 runtime.apply_outbox();
             }
+            Command::Noise { source, ref values } => {
+                let values = self.fields(values)?;
+                self.noise(source, &values)?;
+            }
             Command::PauseGame(paused) => self.local_mut().set_game_paused(paused),
             Command::Experience(Some(tag)) => _ = self.local_mut().set_experience(tag),
             Command::Experience(None) => self.local_mut().clear_experience(),
@@ -101,6 +105,10 @@ impl Session {
             Order::Pause(reason) => self.local_mut().pause(id, reason)?,
             Order::Resume(reason) => {
                 self.local_mut().resume(id, reason).or_else(|error| self.excuse(error))?
+            }
+            Order::Damage(ref values) => {
+                let values = self.fields(values)?;
+                self.damage(id, &values)?;
             }
             Order::Lock(reason) => self.local_mut().lock(id, reason)?,
             Order::Unlock(reason) => {

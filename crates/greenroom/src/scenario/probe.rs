@@ -54,6 +54,8 @@ enum Probe {
     Exists(Name),
     Var(Name, Name),
     InState(Name, Name),
+    Sees(Name, Name),
+    Suspicion(Name, Name),
     Of(Name, Reading),
     Experience(ExperienceReading),
     Client(ClientId, ClientReading),
@@ -129,15 +131,22 @@ impl<'a> Prober<'a> {
                     Type::Bool,
                 ))
             }
-            (path, Some(_)) => Err(Mistake::unknown(
-                "function",
-                &path.join("."),
-                range,
-                ["running", "emitted", "exists"],
-            )
-            .hint(
-                "there are `ACTOR.in(STATE)`, `running(\"task\")`, `emitted(\"name\")` and `exists(ACTOR)`",
-            )),
+            ([actor, sense @ ("sees" | "suspicion")], Some(target)) => {
+                let member = self.cast.find(actor, range.clone())?;
+                member.require("brain", member.blueprint.parts.brain, range.clone())?;
+                let target = self.cast.find(target, range)?.name;
+                Ok(match *sense {
+                    "sees" => (Probe::Sees(member.name, target), Type::Bool),
+                    _ => (Probe::Suspicion(member.name, target), Type::Float),
+                })
+            }
+            (path, Some(_)) => {
+                Err(Mistake::unknown("function", &path.join("."), range, ["running", "emitted", "exists"])
+                    .hint(
+                        "there are `ACTOR.in(STATE)`, `ACTOR.sees(ACTOR)`, `ACTOR.suspicion(ACTOR)`, \
+                 `running(\"task\")`, `emitted(\"name\")` and `exists(ACTOR)`",
+                    ))
+            }
             (["experience", word], None) if self.cast.get("experience".into()).is_none() => {
                 let reading = ExperienceReading::from_word(word).ok_or_else(|| {
                     Mistake::unknown("value", word, range, ExperienceReading::WORDS)
@@ -251,6 +260,12 @@ impl Probe {
             Self::Exists(actor) => runtime.find(actor).is_some().into(),
             Self::Var(actor, var) => runtime.world.read(session.actor(actor)?, var)?,
             Self::InState(actor, state) => runtime.is_in(session.actor(actor)?, state)?.into(),
+            Self::Sees(actor, target) => {
+                runtime.brain(session.actor(actor)?)?.sees(session.actor(target)?).into()
+            }
+            Self::Suspicion(actor, target) => {
+                runtime.brain(session.actor(actor)?)?.suspicion(session.actor(target)?).into()
+            }
             Self::Of(actor, reading) => reading.take(session, session.actor(actor)?)?,
             Self::Running(task) => runtime.tasks().iter().any(|running| running.name == task).into(),
             Self::Emitted(name) => session.host().emitted.get(&name).copied().unwrap_or(0).into(),

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod crowds;
 mod ends;
 mod files;
 mod gates;
@@ -11,7 +12,11 @@ mod lifecycle;
 mod own_states;
 mod queue;
 mod results;
+mod sight;
 mod sleep;
+mod stimuli;
 mod stuns;
+mod suspicion;
 mod table;
 mod wants;
+mod yard;

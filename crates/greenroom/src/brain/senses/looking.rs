@@ -1,6 +1,7 @@
 //! Sight.
 
 use super::definition::SensesDef;
+use super::memory::Hindrance;
 use super::sensing::{Sensing, is_gone, number};
 use crate::base::{ActorId, Queries, Time, Trace, Verdict, known};
 
@@ -9,53 +10,51 @@ impl Sensing<'_> {
     pub(super) fn look(&mut self, actor: ActorId, def: &SensesDef, from: Time, queries: &dyn Queries) {
         let Self { defs, senses, world } = self;
         let Some(observer) = senses.observers.get_mut(actor) else { return };
-        let (rules, found) = (&def.suspicion, &mut senses.found);
+        let (brain, rules, in_cone) = (defs[observer.definition].name, &def.suspicion, &mut senses.found);
 
-        found.clear();
+        in_cone.clear();
         if let Some((sight, eye)) = def.sight.zip(world.actor(actor).place) {
             senses.placed_targets.within(eye.at, sight.outer.range, |target, at| {
                 let cone = if observer.sees(target) { sight.outer } else { sight.inner };
                 if target != actor && def.is_target(world, target) && cone.holds(eye, at) {
-                    found.push((target, at));
+                    in_cone.push((target, at));
                 }
             });
-            found.sort_unstable_by_key(|&(target, _)| target);
-        }
-        // A wall or a shadow can go without notice, so whoever is in the cone must be watched.
-        let is_anyone_in_cone = !found.is_empty();
+            in_cone.sort_unstable_by_key(|&(target, _)| target);
 
-        found.retain(|&(target, at)| {
-            let visibility = number(world, target, known!("visibility")).unwrap_or(1.0);
-            let hindrance = match () {
-                () if is_gone(world, target) => "is dead",
-                () if visibility <= 0.0 => "has no `visibility`",
-                () if !queries.line_of_sight(actor, target) => "is out of the line of sight",
-                () => {
-                    let gain = def.sight.map_or(0.0, |sight| sight.gain) * f64::from(visibility);
-                    let memory = observer.remember(Some(target), rules, from);
-                    memory.set_rate(rules, gain, from);
-                    (memory.place, memory.is_in_sight, memory.is_news) = (Some(at), true, true);
-                    return true;
+            for &(target, at) in in_cone.iter() {
+                if is_gone(world, target) {
+                    continue;
                 }
-            };
-            world.trace(actor, |world| {
-                let reason = format!("{} {hindrance}", world.show(target.into()));
-                Trace::new(defs[observer.definition].name, known!("sight"), Verdict::Skipped, reason)
-                    .at(def.location)
-            });
-            false
-        });
+                let memory = observer.remember(Some(target), rules, from);
+                let visibility = number(world, target, known!("visibility")).unwrap_or(1.0);
+                let hindrance = if visibility <= 0.0 {
+                    Hindrance::Invisible
+                } else if !queries.line_of_sight(actor, target) {
+                    Hindrance::Wall
+                } else {
+                    memory.see(rules, sight.gain * f64::from(visibility), at, from);
+                    continue;
+                };
+                if memory.miss(rules, Some(hindrance), from) {
+                    world.trace(actor, |world| {
+                        let reason = format!("{} {hindrance}", world.show(target.into()));
+                        Trace::new(brain, known!("sight"), Verdict::Skipped, reason).at(def.location)
+                    });
+                }
+            }
+        }
 
         observer.memories.retain_mut(|memory| {
-            if found.binary_search_by_key(&memory.who, |&(target, _)| Some(target)).is_err() {
-                memory.is_in_sight = false;
-                memory.set_rate(rules, -rules.decay, from);
+            let is_in_cone = in_cone.binary_search_by_key(&memory.who, |&(target, _)| Some(target)).is_ok();
+            if !is_in_cone {
+                memory.miss(rules, None, from);
             }
-            !memory.has_faded(from) && !memory.who.is_some_and(|target| is_gone(world, target))
+            (is_in_cone || !memory.has_faded(from)) && !memory.who.is_some_and(|who| is_gone(world, who))
         });
         observer.is_stirred = true;
-        // So must whoever is remembered, because they may die anywhere.
-        if is_anyone_in_cone || observer.memories.iter().any(|memory| memory.who.is_some()) {
+        // Walls and shadows go without notice, and so do the lives of those that it remembers.
+        if !in_cone.is_empty() || observer.memories.iter().any(|memory| memory.who.is_some()) {
             observer.rouse(def, world, actor);
         }
     }

@@ -4,11 +4,19 @@
 //! a time worked out from that line. Nothing is summed tick by tick, so ticks and sleep cannot change it.
 
 use super::definition::{Suspicion, Threshold};
-use crate::base::{ActorId, Time, Vec3};
+use crate::base::{ActorId, Time, Vec3, words};
 use crate::brain::wants::Alert;
 
 /// So that gains which add up to a threshold on paper do reach it.
 const ROUNDING: f64 = 1e-9;
+
+words! {
+    /// Why a target in the cone is not seen.
+    pub(super) enum Hindrance {
+        Invisible = "has no `visibility`",
+        Wall = "is out of the line of sight",
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Memory {
@@ -20,6 +28,7 @@ pub(super) struct Memory {
     pub(super) is_in_sight: bool,
     /// Whether it has sensed something for itself that its allies have not been told.
     pub(super) is_news: bool,
+    hindrance: Option<Hindrance>,
     since: Time,
     start: f64,
     rate: f64,
@@ -33,6 +42,7 @@ impl Memory {
             level: Alert::Unaware,
             is_in_sight: false,
             is_news: false,
+            hindrance: None,
             since: now,
             start: 0.0,
             rate: -rules.decay,
@@ -43,7 +53,19 @@ impl Memory {
         (self.start + self.rate * (now - self.since).as_secs_f64()).clamp(0.0, 1.0)
     }
 
-    pub(super) fn set_rate(&mut self, rules: &Suspicion, rate: f64, from: Time) {
+    pub(super) fn see(&mut self, rules: &Suspicion, gain: f64, at: Vec3, from: Time) {
+        self.set_rate(rules, gain, from);
+        (self.place, self.is_in_sight, self.is_news, self.hindrance) = (Some(at), true, true, None);
+    }
+
+    /// Notes that the target is not seen, and says whether the reason is a new one.
+    pub(super) fn miss(&mut self, rules: &Suspicion, hindrance: Option<Hindrance>, from: Time) -> bool {
+        self.set_rate(rules, -rules.decay, from);
+        self.is_in_sight = false;
+        std::mem::replace(&mut self.hindrance, hindrance) != hindrance
+    }
+
+    fn set_rate(&mut self, rules: &Suspicion, rate: f64, from: Time) {
         if rate != self.rate {
             self.restart(rules, from.max(self.since));
             self.rate = rate;
@@ -94,7 +116,7 @@ impl Memory {
     }
 
     pub(super) fn has_faded(&self, now: Time) -> bool {
-        !self.is_in_sight && self.level == Alert::Unaware && self.suspicion(now) <= 0.0
+        self.level == Alert::Unaware && self.suspicion(now) <= 0.0
     }
 
     /// Whether it should take the brain's attention from `current`.
