@@ -3,6 +3,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
+use super::pace::Pace;
 use super::{Name, Place, Rng, Standing, Time, Vars, Watchers};
 
 /// Identifies an actor. The id of a despawned actor is never given to another.
@@ -78,7 +79,7 @@ pub(crate) struct Actor {
 
 /// An actor's time, kept as offsets from a world clock so that a sleeping actor needs no update.
 ///
-/// *Wall* time runs through the actor's own pauses, and *local* time does not.
+/// *Wall* time runs through the actor's own pauses, and *local* time does not. Both go at its `time_scale`.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Clock {
     pub(super) runs_while_paused: bool,
@@ -87,12 +88,16 @@ pub(super) struct Clock {
     /// Wall time minus local time, as of the last resume.
     time_paused: Time,
     pause: Option<Box<Pause>>,
+    /// Set once its `time_scale` has been anything but 1.
+    pace: Option<Box<Pace>>,
 }
 
 #[derive(Clone, Debug)]
 struct Pause {
     local_time: Time,
     reasons: Vec<Name>,
+    /// The world time at which a timed pause ends.
+    resumes_at: Option<Time>,
 }
 
 impl Clock {
@@ -102,7 +107,31 @@ impl Clock {
 
     #[inline]
     pub(super) fn wall(&self, world: Time) -> Time {
-        Time::from_flicks(world.flicks().wrapping_sub(self.wall_offset))
+        Time::from_flicks(self.stretch(world).wrapping_sub(self.wall_offset))
+    }
+
+    #[inline]
+    fn stretch(&self, world: Time) -> u64 {
+        self.pace().map_or(world.flicks(), |pace| pace.stretch(world))
+    }
+
+    #[inline]
+    pub(super) fn pace(&self) -> Option<&Pace> {
+        self.pace.as_deref()
+    }
+
+    /// Changes pace without a jump.
+    pub(super) fn set_pace(&mut self, pace: Pace, world: Time) {
+        self.wall_offset = pace.stretch(world).wrapping_sub(self.wall(world).flicks());
+        **self.pace.get_or_insert_with(|| Box::new(Pace::NORMAL)) = pace;
+    }
+
+    pub(super) fn resumes_at(&self) -> Option<Time> {
+        self.pause.as_ref()?.resumes_at
+    }
+
+    pub(super) fn resume_at(&mut self, end: Option<Time>) {
+        self.pause.iter_mut().for_each(|pause| pause.resumes_at = end);
     }
 
     #[inline]
@@ -112,7 +141,9 @@ impl Clock {
 
     /// Follows another world clock from now on, without a jump.
     pub(super) fn rebase(&mut self, old_world: Time, new_world: Time) {
-        self.wall_offset = new_world.flicks().wrapping_sub(self.wall(old_world).flicks());
+        let wall = self.wall(old_world);
+        self.pace.iter_mut().for_each(|pace| **pace = pace.moved(old_world, new_world));
+        self.wall_offset = self.stretch(new_world).wrapping_sub(wall.flicks());
     }
 
     pub(super) fn wind(&mut self, by: Time) {
@@ -130,7 +161,7 @@ impl Clock {
     pub(super) fn pause(&mut self, reason: Name, world: Time) {
         let local_time = self.local(world);
         self.pause
-            .get_or_insert_with(|| Box::new(Pause { local_time, reasons: Vec::new() }))
+            .get_or_insert_with(|| Box::new(Pause { local_time, reasons: Vec::new(), resumes_at: None }))
             .reasons
             .push(reason);
     }

@@ -1,6 +1,6 @@
 //! What one system or actor asks of another. These wait in the outbox until the present phase ends.
 
-use super::{ActorId, Event, Fields, Location, Name, Request, Time, Value, Vec3, words};
+use super::{ActorId, Event, Fields, Location, Name, Place, Request, Time, Value, Vec3, words};
 
 words! {
     pub(crate) enum Assignment {
@@ -15,6 +15,19 @@ words! {
 pub(crate) struct Delivery {
     pub(crate) to: ActorId,
     pub(crate) event: Event,
+    pub(crate) location: Location,
+}
+
+/// An actor that an action has asked for.
+#[derive(Clone, Debug)]
+pub(crate) struct Birth {
+    pub(crate) parent: ActorId,
+    pub(crate) parent_place: Option<Place>,
+    pub(crate) file: Name,
+    /// Its variables, and `at` and `heading`.
+    pub(crate) values: Fields,
+    /// How many actors in a row have each spawned the next as they started.
+    pub(crate) depth: u32,
     pub(crate) location: Location,
 }
 
@@ -72,4 +85,9 @@ pub(crate) enum Command {
         values: Fields,
     },
     Despawn(ActorId),
+    Spawn(Box<Birth>),
+    Pause {
+        to: ActorId,
+        length: Time,
+    },
 }

@@ -1,5 +1,6 @@
 //! What every system stands on: names, time, values, actors, tasks, effects and the schedule.
 
+mod across;
 mod actor;
 mod catalog;
 mod command;
@@ -10,6 +11,7 @@ mod fields;
 mod geometry;
 mod name;
 mod name_map;
+mod pace;
 mod queries;
 mod request;
 mod rng;
@@ -24,13 +26,15 @@ mod value;
 mod vars;
 mod verdicts;
 mod wire;
+mod wiring;
 mod words;
 mod world;
 
+pub(crate) use across::Interest;
 pub use actor::ActorId;
 pub(crate) use actor::PerActor;
 pub(crate) use catalog::Catalog;
-pub(crate) use command::{Assignment, Command, Delivery};
+pub(crate) use command::{Assignment, Birth, Command, Delivery};
 pub use effect::{Effect, EffectKind, Effects};
 pub use error::Error;
 pub(crate) use error::closest;

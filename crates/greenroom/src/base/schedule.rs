@@ -31,6 +31,9 @@ impl Watchers {
     /// Not a system either: the variable is marked `replicate`.
     pub(crate) const NETWORK: Self = Self(2 << SYSTEMS.len());
 
+    /// Nor this: other actors read the variable, or it is `time_scale`.
+    pub(crate) const ACROSS: Self = Self(4 << SYSTEMS.len());
+
     pub(super) fn includes(self, other: impl Into<Self>) -> bool {
         self.0 & other.into().0 != 0
     }
@@ -60,6 +63,8 @@ pub(super) struct WorldClock {
     pub(super) now: Time,
     /// An entry counts only while it equals its actor's `alarm`.
     alarms: BinaryHeap<Reverse<(Time, u32)>>,
+    /// When timed pauses end. An entry counts only while its actor's clock agrees.
+    pub(super) resumes: BinaryHeap<Reverse<(Time, ActorId)>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -127,8 +132,9 @@ impl World {
         }
     }
 
-    /// Wakes the actor after `wait`, whether or not it is paused meanwhile.
+    /// Wakes the actor after `wait` at its own pace, whether or not it is paused meanwhile.
     pub(crate) fn wake_after(&mut self, id: ActorId, wait: Time) {
+        let wait = self.unscaled(id, wait);
         let actor = &mut self.actors[id.index()];
         let follows_real_time = actor.clock.runs_while_paused;
         let clock = &mut self.schedule.clocks[usize::from(follows_real_time)];
@@ -188,6 +194,7 @@ impl World {
             return;
         }
         self.schedule.awake[system as usize].sort_unstable();
+        let dt = self.dt;
         for position in 0..count {
             let index = self.schedule.awake[system as usize][position];
             let actor = &mut self.actors[index as usize];
@@ -198,7 +205,11 @@ impl World {
             actor.awake.remove(system);
             if actor.systems.includes(system) {
                 let generation = actor.generation;
+                if let Some(pace) = actor.clock.pace() {
+                    self.dt = pace.step(self.schedule.time_for(actor), dt);
+                }
                 step(self, ActorId { index, generation });
+                self.dt = dt;
             }
         }
         self.schedule.awake[system as usize].drain(..count);

@@ -1,6 +1,7 @@
 //! Tags: names that many actors share.
 
 use std::collections::BTreeSet;
+use std::ops::Bound;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -23,6 +24,7 @@ impl World {
     pub(crate) fn set_tags(&mut self, id: ActorId, tags: &Arc<[Name]>) {
         for &tag in tags.iter() {
             self.tags.members.entry(tag).or_default().insert(id);
+            self.across.alert_to_members(tag);
         }
         if !tags.is_empty() {
             self.tags.worn.get_or_insert_with(id, || tags.clone());
@@ -32,7 +34,23 @@ impl World {
     pub(super) fn remove_tags(&mut self, id: ActorId) {
         for &tag in self.tags.worn.remove(id).iter().flat_map(|tags| tags.iter()) {
             self.tags.members.entry(tag).or_default().remove(&id);
+            self.across.alert_to_members(tag);
         }
+    }
+
+    /// Makes a tag known before any actor has it.
+    pub(crate) fn declare_tag(&mut self, tag: Name) {
+        self.tags.members.entry(tag).or_default();
+    }
+
+    pub(crate) fn is_tag(&self, name: Name) -> bool {
+        self.tags.members.contains_key(&name)
+    }
+
+    /// The first actor with the tag whose id is above `after`.
+    pub(crate) fn next_tagged(&self, tag: Name, after: Option<ActorId>) -> Option<ActorId> {
+        let from = after.map_or(Bound::Unbounded, Bound::Excluded);
+        self.tags.members.get(&tag)?.range((from, Bound::Unbounded)).next().copied()
     }
 
     pub(crate) fn tags_of(&self, id: ActorId) -> &[Name] {

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Name, NameMap, Value, Watchers};
+use super::{Interest, Name, NameMap, Value, Watchers};
 
 /// A variable whose name and type have been checked, from [`Library::var`](crate::Library::var).
 /// It works on any actor that has the variable.
@@ -41,6 +41,11 @@ pub(crate) mod hidden {
         known!("object.enabled")
     }
 
+    /// Every actor has this one, and files may declare it.
+    pub(crate) fn time_scale() -> Name {
+        known!("time_scale")
+    }
+
     /// True while the trigger is set.
     pub(crate) fn trigger(name: Name) -> Name {
         Name::new(&format!("trigger({name})"))
@@ -68,9 +73,15 @@ struct Slot {
 pub(crate) struct Layout {
     slots: NameMap<Slot>,
     names: Vec<Name>,
+    /// What its conditions read of other actors.
+    interests: Vec<(Interest, Watchers)>,
 }
 
 impl Layout {
+    pub(super) fn interests(&self) -> &[(Interest, Watchers)] {
+        &self.interests
+    }
+
     pub(crate) fn names(&self) -> &[Name] {
         &self.names
     }
@@ -121,6 +132,12 @@ impl Vars {
             }
         }
         self.values = values.into();
+    }
+
+    pub(crate) fn take_interest(&mut self, interest: Interest, watchers: Watchers) {
+        if !self.layout.interests.contains(&(interest, watchers)) {
+            Arc::make_mut(&mut self.layout).interests.push((interest, watchers));
+        }
     }
 
     pub(crate) fn watch(&mut self, name: Name, watchers: Watchers) {

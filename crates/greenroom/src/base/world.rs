@@ -5,10 +5,12 @@ use std::num::NonZeroU32;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::across::Across;
 use super::actor::{Actor, Clock};
 use super::schedule::Schedule;
 use super::tags::Tags;
 use super::task::Tasks;
+use super::wiring::Wiring;
 use super::{
     ActorId, Basis, Command, Effect, EffectKind, Error, Journal, Location, Name, News, Rng, Role, Standing,
     Time, Trace, Value, VarType, Vars, Warning, Watchers, hidden,
@@ -23,11 +25,16 @@ pub(crate) struct World {
     vacant: Vec<u32>,
     named: FxHashMap<Name, ActorId>,
     /// For each actor, those whose variables refer to it.
-    referrers: FxHashMap<ActorId, FxHashSet<ActorId>>,
+    pub(super) referrers: FxHashMap<ActorId, FxHashSet<ActorId>>,
     pub(super) tags: Tags,
+    pub(super) across: Across,
+    pub(super) wiring: Wiring,
+    /// While an actor that an action spawned is starting, how many such spawns have led to it.
+    pub(crate) spawn_depth: u32,
     pub(super) schedule: Schedule,
     pub(crate) rng: Rng,
     pub(crate) tick: u64,
+    /// The length of this tick. During an actor's step, it is the length on that actor's clock.
     pub(crate) dt: Time,
     pub(crate) tasks: Tasks,
     pub(crate) effects: Vec<Effect>,
@@ -53,6 +60,9 @@ impl World {
             named: FxHashMap::default(),
             referrers: FxHashMap::default(),
             tags: Tags::default(),
+            across: Across::default(),
+            wiring: Wiring::default(),
+            spawn_depth: 0,
             schedule: Schedule::default(),
             rng: Rng::new(0),
             tick: 0,
@@ -102,6 +112,7 @@ impl World {
 
     /// Removes an actor whose systems have stopped. Variables that refer to it become none.
     pub(crate) fn remove_actor(&mut self, id: ActorId) {
+        self.unsubscribe(id);
         self.remove_tags(id);
         let actor = &mut self.actors[id.index()];
         (actor.alive, actor.systems, actor.alarm) = (false, Watchers::NONE, Time::MAX);
@@ -207,6 +218,9 @@ impl World {
         }
         if watchers != Watchers::NONE {
             self.wake_watchers(id, watchers);
+            if watchers.includes(Watchers::ACROSS) {
+                self.hold_back(id, name, old);
+            }
             if watchers.includes(Watchers::NETWORK) {
                 self.announce(id, News::Var(name));
             }
@@ -335,8 +349,12 @@ impl World {
         let actor = &mut self.actors[id.index()];
         let old_time = self.schedule.time_for(actor);
         actor.clock.runs_while_paused = runs;
-        actor.clock.rebase(old_time, self.schedule.time_for(actor));
+        let new_time = self.schedule.time_for(actor);
+        actor.clock.rebase(old_time, new_time);
         actor.alarm = Time::MAX;
+        if let Some(end) = actor.clock.resumes_at() {
+            self.resume_at(id, new_time + (end - old_time));
+        }
         self.schedule.release_held();
         self.wake_all(id);
         self.announce(id, News::Pause);

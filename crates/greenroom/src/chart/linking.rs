@@ -49,6 +49,8 @@ fn count_state(chart: &mut Chart, state: &Mention, counter: Name) {
         start: Value::Int(0),
         is_explicit: false,
         is_replicated: false,
+        of: None,
+        wired_to: None,
         site: state.site.clone(),
     });
 }

@@ -3,8 +3,17 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{Chart, Pattern};
-use crate::base::Name;
+use crate::base::{Name, Type};
 use crate::expr::FieldTypes;
+
+/// What the world is told of a player who comes or goes. No chart needs to declare it.
+const PLAYER_FIELDS: [(&str, Type); 5] = [
+    ("players", Type::Int),
+    ("client", Type::Int),
+    ("actor", Type::Actor),
+    ("is_local", Type::Bool),
+    ("is_back", Type::Bool),
+];
 
 pub(super) struct Payloads {
     /// Indices into the chart's payloads, by the first part of the event's name.
@@ -31,9 +40,12 @@ impl Payloads {
     /// The fields of the events that `pattern` takes.
     pub(super) fn fields(&self, chart: &Chart, pattern: Pattern) -> FieldTypes {
         let Pattern::Family(name) = pattern else { return self.all.clone() };
+        let built_in =
+            if name == "player_joined" || name == "player_left" { &PLAYER_FIELDS[..] } else { &[] };
         let related = self.by_family.get(widest_family(name)).into_iter().flatten();
         let payloads = related.map(|&index| &chart.payloads[index]);
         let matching = payloads.filter(|(event, _)| pattern.overlaps(Pattern::Family(event.name)));
-        matching.flat_map(|(_, fields)| fields).copied().collect()
+        let declared = matching.flat_map(|(_, fields)| fields).copied();
+        declared.chain(built_in.iter().map(|&(field, ty)| (field.into(), ty))).collect()
     }
 }

@@ -4,7 +4,8 @@ use super::stimuli::{damage, post_noise};
 use super::term::Subject;
 use super::{Expr, Frame, Length, Term, assigned, request_with};
 use crate::base::{
-    ActorId, Assignment, Command, Delivery, EffectKind, Event, Fields, Location, Name, Request, Value, World,
+    ActorId, Assignment, Birth, Command, Delivery, EffectKind, Event, Fields, Location, Name, Request, Value,
+    World, known,
 };
 
 /// Named expressions: an action's `field=EXPR` values, or a task's `with`.
@@ -22,6 +23,7 @@ impl Arguments {
 pub(super) enum Addressee {
     Own,
     Value(Expr),
+    /// The actor of this name, or else every actor with this tag.
     Named(Name),
 }
 
@@ -49,6 +51,11 @@ pub(super) enum Verb {
         how: Assignment,
         value: Expr,
     },
+    AssignAcross {
+        var: Name,
+        how: Assignment,
+        value: Expr,
+    },
     Emit(Name),
     Raise(Event),
     Send {
@@ -69,7 +76,9 @@ pub(super) enum Verb {
         is_inward: bool,
     },
     Experience(Option<Name>),
+    Spawn(Name),
     Despawn,
+    Pause(Length),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -178,8 +187,22 @@ impl Message {
 
     #[inline(never)]
     fn post(&self, world: &mut World, frame: &Frame<'_>) {
-        let Some(to) = self.addressee(world, frame) else { return };
-        let (from, location, fields) = (frame.actor, self.location, self.arguments.values(world, frame));
+        if let Addressee::Named(tag) = self.to
+            && world.named(tag).is_none()
+            && world.is_tag(tag)
+        {
+            let (fields, mut last) = (self.arguments.values(world, frame), None);
+            while let Some(to) = world.next_tagged(tag, last) {
+                self.post_to(to, fields.clone(), world, frame);
+                last = Some(to);
+            }
+        } else if let Some(to) = self.addressee(world, frame) {
+            self.post_to(to, self.arguments.values(world, frame), world, frame);
+        }
+    }
+
+    fn post_to(&self, to: ActorId, mut fields: Fields, world: &mut World, frame: &Frame<'_>) {
+        let (from, location) = (frame.actor, self.location);
         let command = match self.verb {
             Verb::Emit(name) => return world.report(from, EffectKind::Emitted { name, fields }),
             Verb::Raise(ref event) => {
@@ -189,6 +212,34 @@ impl Message {
                 let Some(to) = frame.subject(Subject::User) else { return };
                 Command::Assign { to, var, how, value: value.value(world, frame), location }
             }
+            Verb::AssignAcross { var, .. } if world.standing(to).is_copy() => {
+                return world.warn(
+                    from,
+                    location,
+                    format!("only the server can set another actor's `{var}`"),
+                );
+            }
+            Verb::AssignAcross { var, how, ref value } => {
+                Command::Assign { to, var, how, value: value.value(world, frame), location }
+            }
+            Verb::Spawn(file) => {
+                // The actor that `at` names may be gone by the end of the phase.
+                if let Some(Value::Actor(Some(other))) = fields.value(known!("at"))
+                    && let Some(place) = world.actor(other).place
+                {
+                    fields.set(known!("at"), place.at.into());
+                }
+                let (parent_place, depth) = (world.actor(from).place, world.spawn_depth);
+                Command::Spawn(Box::new(Birth {
+                    parent: from,
+                    parent_place,
+                    file,
+                    values: fields,
+                    depth,
+                    location,
+                }))
+            }
+            Verb::Pause(ref length) => Command::Pause { to, length: length.value(world, frame) },
             Verb::Send { ref event, ref delay, id } => {
                 let delivery = Delivery { to, event: Event { fields, ..event.clone() }, location };
                 match delay.as_ref().map(|delay| delay.value(world, frame)) {

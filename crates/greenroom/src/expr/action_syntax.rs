@@ -10,8 +10,20 @@ use super::{
 use crate::base::{Assignment, Event, Location, Request, System, Type, Words, hidden};
 use crate::source::{Code, Mention, Node, Reader};
 
-const VERBS: [&str; 10] =
-    ["emit", "raise", "send", "cancel", "trigger", "request", "experience", "despawn", "noise", "damage"];
+const VERBS: [&str; 12] = [
+    "emit",
+    "raise",
+    "send",
+    "cancel",
+    "trigger",
+    "request",
+    "experience",
+    "spawn",
+    "despawn",
+    "pause",
+    "noise",
+    "damage",
+];
 
 impl Context {
     /// One action or a list. Those that are wrong are reported and left out.
@@ -42,9 +54,9 @@ impl Context {
 
 /// The `field=EXPR` values of an action, and what the library checks them by.
 #[derive(Default)]
-struct Values {
+pub(super) struct Values {
     arguments: Arguments,
-    types: Vec<(Mention, Type)>,
+    pub(super) types: Vec<(Mention, Type)>,
 }
 
 impl Line<'_> {
@@ -79,6 +91,8 @@ impl Line<'_> {
             ["trigger"] => self.trigger(cursor, &mut message.to, &mut values)?,
             ["request"] => self.request(cursor, &mut message.to, &mut values)?,
             ["experience"] => self.experience(cursor, &mut values)?,
+            ["spawn"] => self.spawn(cursor, &mut values)?,
+            ["pause"] => self.pause(cursor, &mut message.to, location)?,
             ["despawn"] => {
                 if cursor.has_word() {
                     message.to = self.addressee(&cursor.word("an actor")?, location)?;
@@ -106,8 +120,9 @@ impl Line<'_> {
         message: Message,
     ) -> Result<Action, Mistake> {
         let (written, range) = (target.path.join("."), target.range.clone());
-        let (of, var, ty) = match self.resolve(target)? {
-            (Term::Var { of, name, .. }, ty) if !hidden::is_read_only(name) => (of, name, ty),
+        let (owner, var, ty) = match self.resolve(target)? {
+            (Term::Var { of, name, .. }, ty) if !hidden::is_read_only(name) => (Term::Actor(of), name, ty),
+            (Term::Across { actor, name, .. }, ty) if !hidden::is_read_only(name) => (*actor, name, ty),
             _ => {
                 return Err(Mistake::new(
                     Code::BadValue,
@@ -122,18 +137,32 @@ impl Line<'_> {
             return Err(Mistake::new(Code::WrongType, range, problem).hint("write `=`"));
         }
         let value = self.expression(cursor, Some(ty))?;
-        self.context.uses.assigned.extend((of == Subject::Own).then_some(var));
-        Ok(match of {
-            Subject::Own => Action::Assign { var, how, value },
-            Subject::User => {
+        Ok(match owner {
+            Term::Actor(Subject::Own) => {
+                self.context.uses.assigned.push(var);
+                Action::Assign { var, how, value }
+            }
+            Term::Actor(Subject::User) => {
                 Action::Message(Box::new(Message { verb: Verb::AssignUser { var, how, value }, ..message }))
+            }
+            other => {
+                let whose = written.strip_suffix(var.as_str()).unwrap_or(&written).trim_end_matches('.');
+                let to = Addressee::Value(super::Expr::of_term(other, Type::Actor, whose, message.location));
+                Action::Message(Box::new(Message {
+                    verb: Verb::AssignAcross { var, how, value },
+                    to,
+                    ..message
+                }))
             }
         })
     }
 
-    /// A variable, `self`, `user` or a field of the event. Any other word is the name of an actor.
-    fn addressee(&mut self, word: &Word<'_>, location: Location) -> Result<Addressee, Mistake> {
-        let is_value = ["user", "event"].contains(&word.text.split('.').next().unwrap_or_default());
+    /// A variable, `self`, `user` or a field of the event. Any other word is the name of an actor, or a tag.
+    pub(super) fn addressee(&mut self, word: &Word<'_>, location: Location) -> Result<Addressee, Mistake> {
+        let head = word.text.split('.').next().unwrap_or_default();
+        let is_path =
+            head != word.text && (["world", "self"].contains(&head) || self.context.has_var(head.into()));
+        let is_value = is_path || ["user", "event"].contains(&head);
         if word.text == "self" {
             return Ok(Addressee::Own);
         } else if !is_value && !self.context.has_var(word.name()) {
@@ -167,7 +196,7 @@ impl Line<'_> {
         cursor.word(wanted)
     }
 
-    fn value(
+    pub(super) fn value(
         &mut self,
         key: &Word<'_>,
         cursor: &mut Cursor<'_>,

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::across::Reach;
 use super::term::{Function, Subject};
-use super::{Cursor, Declared, Expr, Lookup, Mistake, Scope, Term, Uses, read_declaration};
+use super::{Cursor, Declared, Expr, Lookup, Mistake, Quantifier, Scope, Term, Uses, Word, read_declaration};
 use crate::base::{Name, System, Type, Value, Words, hidden};
 use crate::source::{Code, Form, Key, Mention, Node, Reader, Shape, Site, Vocabulary};
 
@@ -34,6 +35,9 @@ pub(crate) struct Context {
     /// A variable whose declaration is wrong has no type, and its uses are not reported again.
     vars: FxHashMap<Name, Option<Type>>,
     triggers: FxHashSet<Name>,
+    /// The variables that the file declares, and the `of` of each.
+    pub(super) kinds: FxHashMap<Name, Option<Name>>,
+    pub(super) reach: Reach,
     /// Hidden variables that `vars` may give a starting value.
     pub(crate) settable: Vec<Name>,
     /// The variables and the triggers.
@@ -57,7 +61,15 @@ impl Context {
     pub(crate) fn provide(&mut self, name: Name, start: Value, site: Site) {
         self.vars.insert(name, Some(start.ty()));
         Arc::make_mut(&mut self.names).add(name);
-        self.uses.vars.push(Declared { name, start, is_explicit: false, is_replicated: false, site });
+        self.uses.vars.push(Declared {
+            name,
+            start,
+            is_explicit: false,
+            is_replicated: false,
+            of: None,
+            wired_to: None,
+            site,
+        });
     }
 
     /// Declares an animator's trigger, which conditions then read by its name. Gives its hidden variable.
@@ -70,6 +82,8 @@ impl Context {
             start: false.into(),
             is_explicit: false,
             is_replicated: false,
+            of: None,
+            wired_to: None,
             site: trigger.site.clone(),
         });
         var
@@ -99,6 +113,8 @@ impl Context {
                 };
                 declared.start = start;
             }
+            declared.of.iter().for_each(|kind| self.check_kind(reader, kind));
+            self.kinds.insert(declared.name, declared.of.as_ref().map(|kind| kind.name));
             self.vars.insert(declared.name, Some(declared.start.ty()));
             self.uses.vars.push(declared);
         }
@@ -108,6 +124,8 @@ impl Context {
     pub(crate) fn guard(&mut self, reader: &mut Reader, node: &Node) -> Option<Expr> {
         let guard = self.passing_guard(reader, node)?;
         self.uses.watched.extend(guard.reads(Subject::Own));
+        self.uses.watched.append(&mut self.reach.references);
+        self.uses.interests.append(&mut self.reach.interests);
         self.uses.watched_on_user.extend(guard.reads(Subject::User));
         Some(guard)
     }
@@ -131,6 +149,7 @@ impl Context {
         if reader.diagnostics.is_full() {
             return None;
         }
+        self.reach = Reach::default();
         let (text, names) = (node.scalar().or_else(|| reader.expected(wanted, node))?, self.names.clone());
         let parsed = Cursor::over_line(text, &names).and_then(|mut cursor| {
             let parsed = parse(&mut Line { context: self, reader, node, allows_random }, &mut cursor)?;
@@ -143,7 +162,7 @@ impl Context {
 /// One scalar being compiled.
 pub(super) struct Line<'a> {
     pub(super) context: &'a mut Context,
-    reader: &'a Reader,
+    pub(super) reader: &'a Reader,
     node: &'a Node,
     allows_random: bool,
 }
@@ -162,12 +181,13 @@ impl Line<'_> {
         Expr::parse(cursor, self, wanted, location)
     }
 
-    fn own_var(&self, name: Name, range: Range<usize>) -> Result<(Term, Type), Mistake> {
+    pub(super) fn own_var(&self, name: Name, range: Range<usize>) -> Result<(Term, Type), Mistake> {
         let var = |name, ty| Ok((Term::Var { of: Subject::Own, name, ty }, ty));
         match self.context.vars.get(&name) {
             Some(&Some(ty)) => var(name, ty),
             Some(None) => Err(Mistake::already_reported(range)),
             None if self.context.triggers.contains(&name) => var(hidden::trigger(name), Type::Bool),
+            None if name == hidden::time_scale() => var(name, Type::Float),
             None if self.context.vars_are_damaged => Err(Mistake::already_reported(range)),
             None => Err(Mistake::unknown("variable", name.as_str(), range, self.context.names.iter())
                 .hint(format!("declare it under `vars`, or if it is a name, write \"{name}\""))),
@@ -230,6 +250,9 @@ impl Scope for Line<'_> {
             return Err(Mistake::syntax(range, "there is no actor here, so there is nothing to read")
                 .hint("write a plain value"));
         }
+        if let Some(found) = self.resolve_across(lookup)? {
+            return Ok(found);
+        }
         let (of, path) = match lookup.path {
             ["user", ..] if self.context.user.is_none() => {
                 return Err(
@@ -248,6 +271,7 @@ impl Scope for Line<'_> {
             (_, ["brain", "state"], _) => var(hidden::brain_state(), Type::Name),
             (_, ["object", "state"], _) => var(hidden::object_state(), Type::Name),
             (_, ["object", "enabled"], _) => var(hidden::object_enabled(), Type::Bool),
+            (Subject::User, ["time_scale"], _) => var(hidden::time_scale(), Type::Float),
             (Subject::User, [name], _) => self.user_var(name, range),
             (Subject::Own, ["time_in_state"], _) => Ok((Term::TimeInState, Type::Float)),
             (Subject::Own, ["event", field], _) => self.event_field(field, range),
@@ -258,6 +282,15 @@ impl Scope for Line<'_> {
                     .hint(format!("besides variables, there are {} and `event.FIELD`", known.join(", "))))
             }
         }
+    }
+
+    fn begin_quantifier(&mut self, tag: &Word<'_>) -> Result<(), Mistake> {
+        self.range_over(tag)
+    }
+
+    fn end_quantifier(&mut self, how: Quantifier, tag: Name, condition: Option<Term>) -> Term {
+        self.context.reach.tag = None;
+        Term::Quantify { how, tag, condition: condition.map(Box::new) }
     }
 
     fn allows_random(&self) -> bool {

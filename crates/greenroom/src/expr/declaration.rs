@@ -1,9 +1,10 @@
 //! Variables as files declare them.
 
 use super::Cursor;
-use crate::base::{Name, Type, Value, Words};
+use crate::base::{Name, Type, Value, Words, hidden};
 use crate::source::{
-    Code, Form, Key, Node, NodeKind, Reader, Shape, Site, has_decimal_comma, parse_duration, parse_number,
+    Code, Form, Key, Mention, Node, NodeKind, Reader, Shape, Site, has_decimal_comma, parse_duration,
+    parse_number,
 };
 
 const VALUE: Shape = Shape::Either(&[Shape::Text, Shape::NUMBERS]);
@@ -13,6 +14,11 @@ static VARIABLE: Form = Form {
     keys: &[
         Key::new("type", Shape::Words(Type::WORDS), "Its type, where the value does not show it."),
         Key::new("value", VALUE, "Its starting value. By default false, 0 or none."),
+        Key::new(
+            "of",
+            Shape::Text,
+            "For a reference, what it refers to: an actor's file, a definition or a tag.",
+        ),
         Key::new("replicate", Shape::Bool, "Whether a server sends it to clients."),
     ],
 };
@@ -37,6 +43,10 @@ pub(crate) struct Declared {
     pub(crate) is_explicit: bool,
     /// Whether the server sends it to clients. One declaration that says so is enough.
     pub(crate) is_replicated: bool,
+    /// For a reference, the kind of actor that it refers to.
+    pub(crate) of: Option<Mention>,
+    /// For a reference, the name of the actor that it starts as.
+    pub(crate) wired_to: Option<Name>,
     pub(crate) site: Site,
 }
 
@@ -81,25 +91,53 @@ pub(crate) fn read_declaration(
         return None;
     }
     let mut is_replicated = false;
+    let mut of = None;
     let (type_node, value_node) = if node.is_map() {
         let keys = reader.keys(node, &VARIABLE);
         is_replicated = keys.read("replicate", reader, Reader::bool) == Some(true);
+        of = keys.read("of", reader, Reader::mention);
         (keys.get("type"), keys.get("value"))
     } else {
         (None, Some(node))
     };
     let ty = type_node.map(|node| reader.word::<Type>(node));
     let value = value_node.map(|node| read_value(reader, node));
+    let fixed =
+        if name == hidden::time_scale() { Some(Type::Float) } else { of.as_ref().map(|_| Type::Actor) };
+    if let (Some(fixed), Some(Some(given)), Some(node)) = (fixed, ty, type_node)
+        && fixed != given
+    {
+        let why = if fixed == Type::Actor { "has `of`" } else { "is the pace of the actor's clock" };
+        reader
+            .error(Code::WrongType, node.span, format!("`{name}` {why}, so it is {}", fixed.described()))
+            .hint(format!("write `type: {fixed}`"));
+        return None;
+    }
+    let ty = ty.or(fixed.map(Some));
+    let wired_to = value
+        .flatten()
+        .and_then(|value| value.get::<Option<Name>>()?)
+        .filter(|_| ty == Some(Some(Type::Actor)));
     let start = match (ty, value) {
         (None, None) => {
             return reader
                 .expected("a `type` or a `value`", &Node { span: node.span, kind: NodeKind::Empty });
         }
         (None, Some(value)) => value?,
+        _ if wired_to.is_some() => Value::Actor(None),
+        (_, None) if name == hidden::time_scale() => Value::Float(1.0),
         (Some(ty), None) => ty?.default_value(),
         (Some(ty), Some(value)) => {
             value?.coerce(ty?).or_else(|| reader.expected(&ty?.described(), value_node?))?
         }
     };
-    Some(Declared { name, start, is_explicit: value.is_some(), is_replicated, site: reader.site(key.span) })
+    Some(Declared {
+        name,
+        start,
+        is_explicit: value.is_some(),
+        is_replicated,
+        of,
+        wired_to,
+        site: reader.site(key.span),
+    })
 }

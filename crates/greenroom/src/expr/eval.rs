@@ -98,11 +98,12 @@ struct Evaluator<'a> {
     /// The actor's generator, once it has been drawn from.
     rng: Option<Rng>,
     fault: Fault,
+    it: Option<ActorId>,
 }
 
 impl<'a> Evaluator<'a> {
     fn new(world: &'a World, frame: &'a Frame<'a>) -> Self {
-        Self { world, frame, rng: None, fault: None }
+        Self { world, frame, rng: None, fault: None, it: None }
     }
 
     fn value(&mut self, term: &Term) -> Value {
@@ -119,6 +120,18 @@ impl<'a> Evaluator<'a> {
                 Value::Bool(frame.subject(of).and_then(|id| world.get_as::<i64>(id, counter)) > Some(0))
             }
             Term::Actor(subject) => Value::Actor(frame.subject(subject)),
+            Term::World => Value::Actor(world.world_actor()),
+            Term::It => Value::Actor(self.it),
+            Term::Across { ref actor, name, ty } => {
+                let actor: Option<ActorId> = self.value(actor).get().flatten();
+                or_default(actor.and_then(|id| world.get_across(id, name)), ty)
+            }
+            Term::Quantify { how, tag, ref condition } => how.of(world.tagged(tag).map(|id| {
+                condition.as_ref().is_none_or(|condition| {
+                    self.it = Some(id);
+                    self.holds(condition)
+                })
+            })),
             Term::TimeInState => since(frame.entered_at),
             Term::EventAge => frame.event.map_or(Value::Float(0.0), |(_, sent_at)| since(sent_at)),
             Term::Field { name, ty } => {

@@ -1,5 +1,6 @@
 //! Expressions and actions: typed and compiled at load, and run without allocating.
 
+mod across;
 mod action;
 mod action_syntax;
 mod arithmetic;
@@ -8,6 +9,7 @@ mod cursor;
 mod declaration;
 mod eval;
 mod length;
+mod lifecycle_syntax;
 mod mistake;
 mod options;
 mod parse;
@@ -30,6 +32,6 @@ pub(crate) use options::{read_event_option, read_request_option, request_with};
 pub(crate) use parse::{Lookup, Scope};
 pub(crate) use payload::{RESULTS, read_field_types, read_fields};
 pub(crate) use stimuli::stimulus_option;
-pub(crate) use term::{Expr, Term};
+pub(crate) use term::{Expr, Quantifier, Term};
 pub(crate) use uses::{Sent, Uses};
 pub(crate) use work::{WITH, WORK, WorkDef};

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::term::{Comparison, Expr, Function, Operator, Term};
+use super::term::{Comparison, Expr, Function, Operator, Quantifier, Term};
 use super::typing::{MAX_DEPTH, Typed, too_deep};
-use super::{Cursor, Mistake};
-use crate::base::{Location, Type, Value, Words};
+use super::{Cursor, Mistake, Word};
+use crate::base::{Location, Name, Type, Value, Words};
 use crate::source::{Code, SMART_QUOTES, is_name_char, parse_duration, parse_number};
 
 /// A name in an expression: `hp`, `event.damage`, or with an argument, `door.in(open)`.
@@ -18,6 +18,11 @@ pub(crate) struct Lookup<'a> {
 /// What the names in an expression mean.
 pub(crate) trait Scope {
     fn resolve(&mut self, lookup: &Lookup<'_>) -> Result<(Term, Type), Mistake>;
+
+    /// Starts a quantifier. Until it ends, `it` is an actor with the tag.
+    fn begin_quantifier(&mut self, tag: &Word<'_>) -> Result<(), Mistake>;
+
+    fn end_quantifier(&mut self, how: Quantifier, tag: Name, condition: Option<Term>) -> Term;
 
     /// A condition must give the same answer however often it is asked.
     fn allows_random(&self) -> bool {
@@ -39,7 +44,14 @@ impl Expr {
         location: Location,
     ) -> Result<Self, Mistake> {
         let start = cursor.start();
-        let mut parser = Parser { cursor, scope, parts: Vec::new(), is_restless: false, nesting: 0 };
+        let mut parser = Parser {
+            cursor,
+            scope,
+            parts: Vec::new(),
+            is_restless: false,
+            nesting: 0,
+            is_quantifying: false,
+        };
         let mut typed = parser.either()?;
         if let Some(ty) = wanted {
             typed = parser.suited_to(ty, typed)?;
@@ -64,6 +76,7 @@ struct Parser<'a, 't> {
     parts: Vec<(Box<str>, Term)>,
     is_restless: bool,
     nesting: usize,
+    is_quantifying: bool,
 }
 
 type Parsed = Result<Typed, Mistake>;
@@ -184,6 +197,12 @@ impl Parser<'_, '_> {
             {
                 self.call(function, start)
             }
+            [name]
+                if let Some(how) = Quantifier::from_word(name)
+                    && self.cursor.eat("(") =>
+            {
+                self.quantify(how, start)
+            }
             _ => self.named(&path, start),
         }
     }
@@ -247,6 +266,45 @@ impl Parser<'_, '_> {
         Typed::call(function, arguments, range)
     }
 
+    /// The rest of `count(TAG)`, or `all(TAG, CONDITION)`.
+    fn quantify(&mut self, how: Quantifier, start: usize) -> Parsed {
+        let tag = match self.cursor.quoted()? {
+            Some(quoted) => quoted,
+            None => self.cursor.take_while(|c| is_name_char(c) || "-.".contains(c)),
+        };
+        let usage = format!("write `{how}(TAG, it.health > 0)`");
+        if tag.text.is_empty() {
+            return Err(self.cursor.expected("a tag").hint(usage));
+        }
+        let has_condition = self.cursor.eat(",");
+        if !has_condition && how == Quantifier::All {
+            return Err(self.cursor.expected("`,` and a condition").hint(usage));
+        }
+        // Each level would multiply the cost by the number of actors.
+        if self.is_quantifying {
+            return Err(Mistake::syntax(
+                self.cursor.since(start),
+                "`count`, `any` and `all` cannot be nested",
+            )
+            .hint("keep the inner one's answer in a variable"));
+        }
+        self.scope.begin_quantifier(&tag)?;
+        self.is_quantifying = true;
+        let condition = has_condition.then(|| self.nested(Self::either)).transpose()?;
+        self.is_quantifying = false;
+        self.close(")")?;
+        let range = self.cursor.since(start);
+        let mut end = |condition| self.scope.end_quantifier(how, tag.name(), condition);
+        let typed = match condition {
+            Some(condition) => {
+                condition.coerced(Type::Bool)?.wrapped(how.ty(), range.clone(), |term| end(Some(term)))?
+            }
+            None => Typed::leaf(end(None), how.ty(), range.clone()),
+        };
+        self.parts.push((self.cursor.slice(range).into(), typed.term.clone()));
+        Ok(typed)
+    }
+
     fn named(&mut self, path: &[&str], start: usize) -> Parsed {
         let argument = if self.cursor.eat("(") {
             let is_plain = |c| c != ')' && !SMART_QUOTES.contains(&c);
@@ -265,7 +323,8 @@ impl Parser<'_, '_> {
                     && !vector.is_empty() =>
             {
                 let lookup = Lookup { path: vector, argument, range: range.clone() };
-                self.resolve(&vector.join("."), &lookup).map_err(|_| mistake)?.axis(axis, range)
+                let vector = self.resolve(&vector.join("."), &lookup).ok();
+                vector.filter(|vector| vector.ty != Type::Actor).ok_or(mistake)?.axis(axis, range)
             }
             (whole, ..) => whole,
         }
@@ -274,7 +333,8 @@ impl Parser<'_, '_> {
     fn resolve(&mut self, text: &str, lookup: &Lookup<'_>) -> Parsed {
         let (term, ty) = self.scope.resolve(lookup)?;
         self.is_restless |= matches!(term, Term::TimeInState);
-        if !self.parts.iter().rev().take(MAX_DEPTH).any(|(known, _)| **known == *text) {
+        let is_about_it = self.is_quantifying && lookup.path.first() == Some(&"it");
+        if !is_about_it && !self.parts.iter().rev().take(MAX_DEPTH).any(|(known, _)| **known == *text) {
             self.parts.push((text.into(), term.clone()));
         }
         Ok(Typed::leaf(term, ty, lookup.range.clone()))

@@ -44,6 +44,29 @@ words! {
     }
 }
 
+words! {
+    pub(crate) enum Quantifier {
+        Count = "count",
+        Any = "any",
+        All = "all",
+    }
+}
+
+impl Quantifier {
+    /// The answer, given whether the condition holds of each actor.
+    pub(crate) fn of(self, mut verdicts: impl Iterator<Item = bool>) -> Value {
+        match self {
+            Self::Count => Value::Int(verdicts.map(i64::from).sum()),
+            Self::Any => Value::Bool(verdicts.any(|holds| holds)),
+            Self::All => Value::Bool(verdicts.all(|holds| holds)),
+        }
+    }
+
+    pub(crate) fn ty(self) -> Type {
+        if self == Self::Count { Type::Int } else { Type::Bool }
+    }
+}
+
 /// A node of an expression. Types are checked and conversions spelt out, so both sides of an operator agree.
 #[derive(Clone, Debug)]
 pub(crate) enum Term {
@@ -60,6 +83,20 @@ pub(crate) enum Term {
         counter: Name,
     },
     Actor(Subject),
+    World,
+    /// The actor that a quantifier is asking about.
+    It,
+    /// Another actor's variable, as it was when the phase began.
+    Across {
+        actor: Box<Term>,
+        name: Name,
+        ty: Type,
+    },
+    Quantify {
+        how: Quantifier,
+        tag: Name,
+        condition: Option<Box<Term>>,
+    },
     TimeInState,
     EventAge,
     Field {
@@ -93,7 +130,7 @@ impl Expr {
         Self::of_term(Term::Constant(value), value.ty(), &value.to_string(), location)
     }
 
-    pub(super) fn of_term(root: Term, ty: Type, text: &str, location: Location) -> Self {
+    pub(crate) fn of_term(root: Term, ty: Type, text: &str, location: Location) -> Self {
         Self { root, ty, text: text.into(), parts: Box::default(), location, is_restless: false }
     }
 

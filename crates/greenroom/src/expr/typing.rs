@@ -68,6 +68,16 @@ impl Typed {
         }
     }
 
+    /// What `make` builds around the term.
+    pub(super) fn wrapped(
+        self,
+        ty: Type,
+        range: Range<usize>,
+        make: impl FnOnce(Term) -> Term,
+    ) -> Result<Self, Mistake> {
+        Self::node(make(self.term), ty, range, self.depth)
+    }
+
     pub(super) fn not(self, range: Range<usize>) -> Result<Self, Mistake> {
         let inner = self.coerced(Type::Bool)?;
         Self::node(Term::Not(Box::new(inner.term)), Type::Bool, range, inner.depth)

@@ -1,7 +1,7 @@
 //! What a definition declares, and what it expects of others.
 
 use super::Declared;
-use crate::base::{Location, Name, Type};
+use crate::base::{Interest, Location, Name, Type};
 use crate::source::Mention;
 
 /// An event that an action sends or raises.
@@ -21,6 +21,12 @@ pub(crate) struct Uses {
     pub(crate) vars: Vec<Declared>,
     /// The variables that its conditions read. A change to one wakes the system.
     pub(crate) watched: Vec<Name>,
+    /// What its conditions read of other actors. That wakes the system too.
+    pub(crate) interests: Vec<Interest>,
+    /// The variables that it reads of other actors, in conditions or actions.
+    pub(crate) read_across: Vec<Name>,
+    /// Whether it must be read again, once the project's other files are known.
+    pub(crate) needs_directory: bool,
     /// The actor's own variables that its actions assign.
     pub(crate) assigned: Vec<Name>,
     /// As `watched`, for the variables of an object's `user`.

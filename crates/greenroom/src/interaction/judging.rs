@@ -119,7 +119,7 @@ impl Scene<'_> {
         let mut due = Time::ZERO;
         if validation.enabled {
             self.check_rules(id, object, inquiry)?;
-            let needed = self.defs[def].hold - validation.hold;
+            let needed = self.world.unscaled(id, self.defs[def].hold) - validation.hold;
             if needed > Time::ZERO {
                 let hold = bid.hold.ok_or(Objection::Plain(Refusal::Hold, "no hold was announced"))?;
                 let free_since = self.state.shared.accounts.get(id).map(|account| account.free_since);

@@ -180,6 +180,7 @@ impl Definitions {
 
         let mut vars = Vars::default();
         vars.declare(starts.vars.iter().map(|&(var, start)| (var.name, start)));
+        vars.declare([(hidden::time_scale(), Value::Float(1.0))]);
         uses.extend(layers.iter().map(|layer| (&layer.uses, System::Interaction.into())));
         let interactor = layers.iter().rev().find_map(|layer| layer.interactor.clone());
         self.watch(&mut vars, &uses, interactor.is_some());
@@ -233,10 +234,15 @@ impl Definitions {
     pub(crate) fn watch(&self, vars: &mut Vars, uses: &[(&Uses, Watchers)], is_character: bool) {
         for &(uses, watchers) in uses {
             uses.watched.iter().for_each(|&name| vars.watch(name, watchers));
+            uses.interests.iter().for_each(|&interest| vars.take_interest(interest, watchers));
             uses.vars
                 .iter()
                 .filter(|var| var.is_replicated)
                 .for_each(|var| vars.watch(var.name, Watchers::NETWORK));
+        }
+        let is_shared = |name: &&Name| **name == hidden::time_scale() || self.read_across.contains(name);
+        for name in Vec::from_iter(vars.layout().names().iter().filter(is_shared).copied()) {
+            vars.watch(name, Watchers::ACROSS);
         }
         vars.watch(hidden::object_state(), Watchers::URGENT);
         vars.watch(hidden::object_enabled(), Watchers::URGENT);
@@ -249,7 +255,10 @@ impl Definitions {
 
 /// A new variable that is spelt almost like one that exists was probably meant to override it.
 fn warn_of_near_misses(own: &Uses, inherited: &Vocabulary, diagnostics: &mut Diagnostics) {
-    let new = own.vars.iter().filter(|var| !inherited.contains(var.name.as_str()));
+    let new = own
+        .vars
+        .iter()
+        .filter(|var| !inherited.contains(var.name.as_str()) && var.name != hidden::time_scale());
     for var in new.filter(|var| var.name.as_str().len() > 2).take(MOST_ERRORS) {
         if let Some(likely) = closest(var.name.as_str(), inherited.iter()) {
             diagnostics
@@ -280,10 +289,17 @@ impl<'a> Starts<'a> {
         })
     }
 
+    fn wire(&mut self, var: &Declared, to: Option<Name>) {
+        self.references.extend(to.map(|name| (var.name, Mention { name, site: var.site.clone() })));
+    }
+
     /// Among definitions, the first that gives a value decides.
     fn declare(&mut self, second: &'a Declared) {
         let position = self.position(second);
         let (first, _) = self.vars[position];
+        if !self.references.iter().any(|(var, _)| *var == second.name) {
+            self.wire(second, second.wired_to);
+        }
         if first.start.ty() != second.start.ty() {
             self.clashes.push(Clash { first, second });
         } else if second.is_explicit && !first.is_explicit {
@@ -293,14 +309,13 @@ impl<'a> Starts<'a> {
 
     fn overrule(&mut self, second: &'a Declared) {
         let position = self.position(second);
-        let (first, start) = &mut self.vars[position];
         self.references.retain(|(var, _)| *var != second.name);
+        self.wire(second, second.wired_to);
+        let (first, start) = &mut self.vars[position];
         match (second.start.coerce(start.ty()), second.start, start.ty()) {
             (Some(value), ..) if second.is_explicit => *start = value,
             (Some(_), ..) => {}
-            (None, Value::Name(Some(name)), Type::Actor) => {
-                self.references.push((second.name, Mention { name, site: second.site.clone() }))
-            }
+            (None, Value::Name(Some(name)), Type::Actor) => self.wire(second, Some(name)),
             (None, ..) => self.clashes.push(Clash { first, second }),
         }
     }

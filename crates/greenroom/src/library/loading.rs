@@ -1,18 +1,30 @@
 //! From files to definitions, as a list of passes.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::directory::scenario_actors;
 use super::events::Events;
 use super::manifest::Manifest;
-use super::{ActorDef, CAST_MEMBER, Definitions, FileKind, Sources, checks};
+use super::{ActorDef, Definitions, FileKind, Sources, checks};
 use crate::base::{Catalog, Name};
 use crate::expr::FieldTypes;
-use crate::source::{Code, Diagnostics, Mention, Node, Reader, Site, Vocabulary};
+use crate::source::{Code, Diagnostics, Directory, Mention, Node, Reader, Site, Vocabulary};
 use crate::{animator, brain, chart, experience, interaction};
 
-pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definitions {
-    let mut files =
-        Files { sources, diagnostics, damaged: FxHashSet::default(), manifest: Manifest::default() };
+pub(super) fn compile(
+    sources: &Sources,
+    diagnostics: Diagnostics,
+    directory: Option<Arc<Directory>>,
+) -> Definitions {
+    let mut files = Files {
+        sources,
+        directory,
+        diagnostics,
+        damaged: FxHashSet::default(),
+        manifest: Manifest::default(),
+    };
     let mut definitions = Definitions {
         charts: files.catalog(FileKind::Chart, chart::load),
         brains: files.catalog(FileKind::Brain, brain::load),
@@ -31,6 +43,8 @@ pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definition
         diagnostics: Diagnostics::default(),
         damaged: FxHashSet::default(),
         watched_on_users: Vec::new(),
+        read_across: FxHashSet::default(),
+        directory: None,
     };
 
     // Objects come last, because they read the variables of characters.
@@ -57,6 +71,7 @@ pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definition
 
 struct Files<'a> {
     sources: &'a Sources,
+    directory: Option<Arc<Directory>>,
     diagnostics: Diagnostics,
     damaged: FxHashSet<(FileKind, Name)>,
     manifest: Manifest,
@@ -70,6 +85,7 @@ impl Files<'_> {
                 self.damaged.insert((kind, source.name));
                 continue;
             };
+            reader.directory.clone_from(&self.directory);
             if let Some(root) = reader.parse() {
                 self.manifest.add(kind, source.name, root.fingerprint());
                 definitions.push((source.name, load(source.name, &mut reader, &root)));
@@ -102,20 +118,10 @@ impl Files<'_> {
 
 /// The variables of every actor with an `interactor`, in an actor's file or in a scenario.
 fn character_vars(definitions: &Definitions, sources: &Sources) -> FieldTypes {
-    let mut cast = Vec::new();
-    if sources.of_kind(FileKind::Object).next().is_some() {
-        // A scenario's mistakes are reported when it is loaded, so this reader's are thrown away.
-        for mut reader in
-            sources.of_kind(FileKind::Scenario).filter_map(|source| source.file.clone()).map(Reader::new)
-        {
-            let Some(root) = reader.parse() else { continue };
-            let members = root.peek("actors").map_or(&[][..], Node::peek_entries);
-            cast.extend(members.iter().map(|(_, node)| ActorDef::read(&mut reader, node, &CAST_MEMBER)));
-        }
-    }
-
+    let has_objects = sources.of_kind(FileKind::Object).next().is_some();
+    let cast = if has_objects { scenario_actors(sources, None) } else { Vec::new() };
     let (mut vars, mut seen) = (FieldTypes::new(), FxHashSet::default());
-    for actor in definitions.actors.items().iter().chain(&cast) {
+    for actor in definitions.actors.items().iter().chain(cast.iter().map(|(_, actor)| actor)) {
         let layers = actor.layers(definitions);
         if layers.iter().any(|layer| layer.interactor.is_some()) {
             let parts = definitions.parts_of(&layers, &mut Diagnostics::default());

@@ -3,6 +3,7 @@
 mod actor;
 mod blueprint;
 mod checks;
+mod directory;
 mod events;
 mod folder;
 mod kind;
@@ -28,13 +29,13 @@ pub(crate) use recipe::Recipe;
 pub use sources::Sources;
 
 use crate::animator::AnimatorDef;
-use crate::base::{Catalog, Error, EventId, Name, System, Var, VarType, Watchers};
+use crate::base::{Catalog, Error, EventId, Name, System, Type, Var, VarType, Watchers, hidden};
 use crate::brain::BrainDef;
 use crate::chart::Chart;
 use crate::experience::Experience;
 use crate::expr::Uses;
 use crate::interaction::ObjectDef;
-use crate::source::{Diagnostics, Vocabulary};
+use crate::source::{Diagnostics, Directory, Vocabulary};
 
 /// A project's definitions, compiled once and shared by every runtime made from them. A clone is cheap.
 #[derive(Clone)]
@@ -85,7 +86,10 @@ impl Library {
     pub fn var<T: VarType>(&self, name: impl Into<Name>) -> Result<Var<T>, Error> {
         let name = name.into();
         let declared = || self.0.all_uses().flat_map(|uses| &uses.vars);
-        let mut types = declared().filter(|var| var.name == name).map(|var| var.start.ty());
+        let mut types = declared()
+            .filter(|var| var.name == name)
+            .map(|var| var.start.ty())
+            .chain((name == hidden::time_scale()).then_some(Type::Float));
         match types.next() {
             Some(first) if first == T::TYPE || types.any(|ty| ty == T::TYPE) => Ok(Var::new(name)),
             Some(expected) => Err(Error::WrongType { name, expected, found: T::TYPE }),
@@ -117,6 +121,10 @@ pub(crate) struct Definitions {
     pub(crate) damaged: FxHashSet<(FileKind, Name)>,
     /// The variables of a character that some object's conditions read.
     watched_on_users: Vec<Name>,
+    /// The variables that some file reads of another actor.
+    read_across: FxHashSet<Name>,
+    /// Kept only if some file needed it.
+    directory: Option<Arc<Directory>>,
 }
 
 impl Definitions {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::folder::{find_files, read_file};
 use super::kind::split_file_name;
-use super::{Definitions, FileKind, Library, loading};
+use super::{Definitions, FileKind, Library, directory};
 use crate::base::{Name, Words, closest};
 use crate::chart::ChartBuilder;
 use crate::source::{Code, Diagnostics, Site, SourceFile};
@@ -112,7 +112,7 @@ impl Sources {
 
     /// The definitions, errors and all. Those with errors can be checked against, but never run.
     pub(crate) fn compile(&self) -> Definitions {
-        loading::compile(self, self.diagnostics.clone())
+        directory::compile(self, &self.diagnostics)
     }
 
     pub(crate) fn of_kind(&self, kind: FileKind) -> impl Iterator<Item = &Source> {

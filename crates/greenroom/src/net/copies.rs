@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::client::{Client, ClientStatus};
 use super::outgoing::Outgoing;
 use super::protocol::{Appearance, Deed, Down, History, Pause, VERSION};
-use crate::base::{ActorId, Basis, Name, NetEffect, Standing, Time, Value, known};
+use crate::base::{ActorId, Basis, Name, NetEffect, Standing, Time, Value, hidden, known};
 use crate::library::Blueprint;
 
 /// A copy's clock starts here, so that something can have begun before the copy existed.
@@ -180,6 +180,7 @@ impl Client {
 
     fn set_pause(&mut self, copy: ActorId, pause: &Pause) {
         let (runtime, reason) = (&mut self.runtime, known!("server"));
+        runtime.world.set(copy, hidden::time_scale(), pause.time_scale.unwrap_or(1.0).into());
         if runtime.world.runs_while_paused(copy) != pause.runs_while_paused {
             runtime.set_runs_while_paused(copy, pause.runs_while_paused).ok();
         }

@@ -73,7 +73,11 @@ impl BrainNews {
 impl Pause {
     pub(super) fn of(runtime: &Runtime, actor: ActorId) -> Self {
         let world = &runtime.world;
-        Self { is_paused: !world.pauses(actor).is_empty(), runs_while_paused: world.runs_while_paused(actor) }
+        Self {
+            is_paused: !world.pauses(actor).is_empty(),
+            runs_while_paused: world.runs_while_paused(actor),
+            time_scale: Some(world.time_scale(actor)).filter(|&scale| scale != 1.0),
+        }
     }
 }
 

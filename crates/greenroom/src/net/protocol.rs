@@ -85,6 +85,8 @@ wire! {
     pub(super) struct Pause {
         pub(super) is_paused: bool,
         pub(super) runs_while_paused: bool,
+        /// Unless it is 1.
+        pub(super) time_scale: Option<f32>,
     }
 }
 

@@ -14,7 +14,7 @@ use crate::base::{
     Standing, Ticket, Time, known,
 };
 use crate::library::{Blueprint, Library};
-use crate::runtime::{Runtime, Spawn};
+use crate::runtime::{Runtime, Spawn, Visitor};
 
 /// The authority: a [`Runtime`], and what each client has been told of it.
 ///
@@ -221,6 +221,7 @@ impl Server {
         player.left_at = Some(self.runtime.time());
         self.report(NetEffect::ClientLeft { client });
         self.runtime.client_left(client);
+        self.tell_world("player_left", client, false);
         for actor in self.living_actors_of(client) {
             self.roster.restated.remove(&actor);
             self.runtime.clear_mirror(actor);
@@ -269,6 +270,12 @@ impl Server {
 impl Server {
     pub(super) fn report(&mut self, effect: NetEffect) {
         self.runtime.world.report(None, EffectKind::Net(effect));
+    }
+
+    pub(super) fn tell_world(&mut self, event: &str, client: ClientId, is_back: bool) {
+        let visitor =
+            Visitor { client: Some(client), actor: self.living_actors_of(client).first().copied(), is_back };
+        self.runtime.tell_world(event, &visitor, self.clients().count());
     }
 
     fn living_actors_of(&self, client: ClientId) -> Vec<ActorId> {

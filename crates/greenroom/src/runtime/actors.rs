@@ -1,7 +1,7 @@
 //! What every actor has: a name, variables and a clock that can be paused.
 
 use super::Runtime;
-use crate::base::{ActorId, Error, Name, Value, VarType};
+use crate::base::{ActorId, Error, Name, Value, VarType, hidden};
 
 /// Actors and their variables. A call that is given a despawned actor fails with [`Error::NoSuchActor`].
 impl Runtime {
@@ -47,10 +47,15 @@ impl Runtime {
         Ok(())
     }
 
-    /// All the variables that the actor's files declare.
+    /// All the variables that the actor's files declare, but for `time_scale`, which every actor has.
     pub fn vars(&self, id: ActorId) -> Result<impl Iterator<Item = (Name, Value)>, Error> {
         self.world.check(id)?;
-        Ok(self.world.actor(id).vars.iter().filter(|(name, _)| !name.as_str().contains(['.', '('])))
+        Ok(self
+            .world
+            .actor(id)
+            .vars
+            .iter()
+            .filter(|(name, _)| *name != hidden::time_scale() && !name.as_str().contains(['.', '('])))
     }
 }
 

@@ -86,6 +86,7 @@ impl Runtime {
         let counters = added.vars.iter().map(|(name, _)| name).filter(|&name| hidden::is_read_only(name));
         counters.for_each(|counter| vars.watch(counter, Watchers::SYSTEMS | Watchers::URGENT));
         self.library.watch(vars, &uses, is_character);
+        self.world.subscribe(id);
         for (name, _) in added.vars.replicated() {
             self.world.announce(id, News::Var(name));
         }

@@ -7,6 +7,7 @@ mod charts;
 mod experiences;
 mod interaction;
 mod machine;
+mod offspring;
 mod outbox;
 mod remote_use;
 mod senses;
@@ -18,12 +19,15 @@ mod world_actor;
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 pub use interaction::{InteractorView, ObjectView};
 pub use machine::Machine;
 pub use spawn::Spawn;
+pub(crate) use world_actor::Visitor;
 
 use crate::animator::Animator;
-use crate::base::{Effects, PerActor, Queries, Rng, Time, World};
+use crate::base::{ActorId, Effects, PerActor, Queries, Rng, Time, World};
 use crate::brain::{Brain, Senses};
 use crate::chart::Machines;
 use crate::experience::Experiences;
@@ -47,6 +51,8 @@ pub struct Runtime {
     experiences: Experiences,
     blueprints: spawn::Blueprints,
     made_from: PerActor<Arc<Blueprint>>,
+    /// The living actors that actions spawned.
+    offspring: FxHashSet<ActorId>,
 }
 
 impl Runtime {
@@ -66,6 +72,7 @@ impl Runtime {
     pub(crate) fn empty(Library(library): Library, seed: u64) -> Self {
         let mut world = World::new();
         world.rng = Rng::new(seed);
+        library.actors.items().iter().flat_map(|actor| &actor.tags).for_each(|&tag| world.declare_tag(tag));
         Self {
             experiences: Experiences::new(&library.experiences),
             library,
@@ -77,6 +84,7 @@ impl Runtime {
             interaction: Interaction::default(),
             blueprints: spawn::Blueprints::default(),
             made_from: PerActor::default(),
+            offspring: FxHashSet::default(),
         }
     }
 
@@ -105,6 +113,11 @@ impl Runtime {
     #[inline]
     pub(crate) fn advance(&mut self, dt: Time, queries: &dyn Queries) {
         self.world.begin_tick(dt);
+        while self.world.has_timed_pauses()
+            && let Some(id) = self.world.end_timed_pause()
+        {
+            self.notice_pause(id);
+        }
         self.tick_experiences();
         self.apply_outbox();
         self.tick_brains(queries);

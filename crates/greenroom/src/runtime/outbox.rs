@@ -1,8 +1,9 @@
 //! Carries out what one system or actor has asked of another.
 
 use super::Runtime;
+use super::offspring::Litter;
 use crate::base::{
-    ActorId, Assignment, Command, Delivery, Error, Location, Name, News, Trace, Value, Verdict, World,
+    ActorId, Assignment, Command, Delivery, Error, Location, Name, News, Time, Trace, Value, Verdict, World,
 };
 use crate::chart::Machines;
 use crate::expr::assigned;
@@ -11,27 +12,31 @@ impl Runtime {
     /// Runs when a phase of the tick ends, and when a call from the host does.
     #[inline]
     pub(crate) fn apply_outbox(&mut self) {
-        if !self.world.outbox.is_empty() || !self.world.urgent.is_empty() {
+        if !self.world.outbox.is_empty() || !self.world.urgent.is_empty() || self.world.has_unpublished() {
             self.drain_outbox();
         }
     }
 
     #[inline(never)]
     fn drain_outbox(&mut self) {
+        let mut litter = Litter::default();
         loop {
+            if self.world.has_unpublished() {
+                self.world.publish();
+            }
             if let Some(id) = self.world.urgent.pop_front() {
                 if self.world.is_alive(id) {
                     self.notice_change(id);
                 }
             } else if let Some(command) = self.world.outbox.pop_front() {
-                self.apply(command);
+                self.apply(command, &mut litter);
             } else {
                 return;
             }
         }
     }
 
-    fn apply(&mut self, command: Command) {
+    fn apply(&mut self, command: Command, litter: &mut Litter) {
         let world = &mut self.world;
         match command {
             Command::Send(Delivery { to, event, location }) => {
@@ -82,6 +87,11 @@ impl Runtime {
                 }
             }
             Command::Experience { tag, values } => self.deliver_experience(tag, values),
+            Command::Spawn(birth) => self.deliver_spawn(*birth, litter),
+            Command::Pause { to, length } if world.is_alive(to) && length > Time::ZERO => {
+                world.pause_for(to, length);
+                self.notice_pause(to);
+            }
             Command::Despawn(id) if world.is_alive(id) && world.standing(id).is_copy() => {
                 world.warn(id, None, Error::ServerOnly("despawn its actors").to_string());
             }
@@ -93,7 +103,7 @@ impl Runtime {
             Command::Request { request, location, .. } => {
                 undeliverable(world, request.state, location, "its addressee is gone")
             }
-            Command::CancelSend { .. } | Command::Despawn(_) | Command::Raise(_) => {}
+            Command::CancelSend { .. } | Command::Pause { .. } | Command::Despawn(_) | Command::Raise(_) => {}
         }
     }
 }

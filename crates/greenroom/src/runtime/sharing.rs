@@ -110,7 +110,7 @@ impl Runtime {
         is_forwarded
     }
 
-    fn wants_here(&self, id: ActorId, event: Name) -> bool {
+    pub(super) fn wants_here(&self, id: ActorId, event: Name) -> bool {
         self.machines.get(id).is_some_and(|machines| machines.wants(&self.library.charts, event))
     }
 

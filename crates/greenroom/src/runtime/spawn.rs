@@ -5,7 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Runtime;
-use crate::base::{ActorId, EffectKind, Error, Name, Place, Standing, Value, Vec3, World, known};
+use crate::base::{
+    ActorId, EffectKind, Error, Name, Place, Standing, Type, Value, Vec3, World, known, world_name,
+};
 
 use crate::library::{Blueprint, Definitions, Parts, Recipe};
 
@@ -83,7 +85,8 @@ impl Spawn {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// Overrides a variable's starting value.
+    /// Overrides a variable's starting value. Give a reference a name, and it points at the actor of that name,
+    /// now or when that spawns.
     pub fn var(mut self, var: impl Into<Name>, value: impl Into<Value>) -> Self {
         self.vars.push((var.into(), value.into()));
         self
@@ -135,6 +138,13 @@ impl Runtime {
     }
 
     pub(crate) fn spawn_as(&mut self, spawn: Spawn, standing: Standing) -> Result<ActorId, Error> {
+        let id = self.bring_in(spawn, standing)?;
+        self.apply_outbox();
+        Ok(id)
+    }
+
+    /// The caller then applies the outbox.
+    pub(super) fn bring_in(&mut self, spawn: Spawn, standing: Standing) -> Result<ActorId, Error> {
         let Spawn { recipe, name, vars, at, heading } = spawn;
         let blueprint = self.blueprint_for(&recipe)?;
         let values = vars.into_iter().map(|(name, value)| {
@@ -142,7 +152,8 @@ impl Runtime {
                 .vars
                 .get(name)
                 .ok_or_else(|| Error::unknown("variable", name, blueprint.vars.layout().names()))?;
-            Ok((name, World::fit(name, old, value)?))
+            let is_wired = matches!((old.ty(), value), (Type::Actor, Value::Name(Some(_))));
+            Ok((name, if is_wired { value } else { World::fit(name, old, value)? }))
         });
         let values: Vec<(Name, Value)> = values.collect::<Result<_, Error>>()?;
         let mut place = blueprint.place;
@@ -158,7 +169,6 @@ impl Runtime {
         let actor = self.world.actor_mut(id);
         (actor.place, actor.standing) = (place, standing);
         self.start(id, &blueprint, &values);
-        self.apply_outbox();
         Ok(id)
     }
 
@@ -173,7 +183,13 @@ impl Runtime {
         }
         let id = self.world.add_actor(name, blueprint.vars.clone());
         self.world.actor_mut(id).place = blueprint.place;
-        self.world.set_tags(id, &blueprint.tags);
+        if name == Some(world_name()) {
+            self.world.set_tags(id, &blueprint.tags.iter().copied().chain(name).collect());
+        } else {
+            self.world.set_tags(id, &blueprint.tags);
+        }
+        self.world.subscribe(id);
+        self.world.follow_time_scale(id);
         if self.world.is_networked() {
             self.made_from.get_or_insert_with(id, || blueprint.clone());
         }
@@ -187,10 +203,17 @@ impl Runtime {
     pub(crate) fn start(&mut self, id: ActorId, blueprint: &Blueprint, values: &[(Name, Value)]) {
         // A copy's variables have come from the server.
         let is_copy = self.world.standing(id).is_copy();
-        for (var, other) in blueprint.references.iter().filter(|_| !is_copy) {
-            self.world.set(id, *var, self.world.named(other.name).into());
+        let references = blueprint.references.iter().map(|(var, other)| (*var, other.name.into()));
+        let references =
+            references.filter(|(var, _)| !is_copy && values.iter().all(|(given, _)| given != var));
+        for (var, value) in references.chain(values.iter().copied()) {
+            match (self.world.get(id, var), value) {
+                (Some(Value::Actor(_)), Value::Name(Some(other))) => self.world.wire(id, var, other),
+                _ => self.world.set(id, var, value),
+            }
         }
-        values.iter().for_each(|&(name, value)| self.world.set(id, name, value));
+        self.world.complete_wiring(id);
+        self.world.publish();
         self.world.report(id, EffectKind::Spawned);
 
         let Parts { charts, brain, animator, object } = &blueprint.parts;
@@ -200,6 +223,9 @@ impl Runtime {
         self.sensing().notice_place(id);
         brain.inspect(|&brain| self.attach_brain(id, brain));
         self.place_charts(id, charts, |_| true);
+        if self.world.actor(id).name == Some(world_name()) {
+            self.greet_local_player();
+        }
     }
 
     /// Removes an actor. Its uses abort, its tasks are cancelled and each exit action runs once.
@@ -227,5 +253,6 @@ impl Runtime {
         self.world.report(id, EffectKind::Despawned);
         self.world.remove_actor(id);
         self.made_from.remove(id);
+        self.offspring.remove(&id);
     }
 }

@@ -42,6 +42,10 @@ impl Cast {
         self.members.insert(member.name, member);
     }
 
+    pub(super) fn members(&self) -> impl Iterator<Item = &Member> {
+        self.names.iter().filter_map(|&name| self.get(name))
+    }
+
     pub(super) fn get(&self, name: Name) -> Option<&Member> {
         self.members.get(&name)
     }

@@ -151,11 +151,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn formula(&mut self, cursor: &mut Cursor<'_>, wanted: Option<Type>) -> Parsed<Formula> {
-        Prober::new(self.definitions, self.cast, self.peer, &mut self.warnings).compile(
-            cursor,
-            wanted,
-            self.location,
-        )
+        Prober::new(self.definitions, self.cast, self.peer, &mut self.warnings, self.location)
+            .compile(cursor, wanted)
     }
 
     fn ticks(&self, verb: &Word<'_>, cursor: &mut Cursor<'_>) -> Parsed<u64> {

@@ -38,7 +38,7 @@ impl Script {
     pub(super) fn read(file: Arc<SourceFile>, definitions: &Definitions) -> (Self, Diagnostics) {
         let mut script =
             Self { rate: 60, seed: 0, actors: Vec::new(), cast: Cast::default(), steps: Vec::new() };
-        let mut reader = Reader::new(file);
+        let mut reader = Reader { directory: Some(definitions.directory()), ..Reader::new(file) };
         if let Some(root) = reader.parse() {
             script.fill(&mut reader, &root, definitions);
         }
@@ -70,19 +70,23 @@ impl Script {
             self.actors.splice(..0, the_world(reader, root, definitions));
         }
         self.actors.iter().for_each(|member| self.cast.add(member.clone()));
-        for (_, other) in self.actors.iter().flat_map(|member| &member.blueprint.references) {
-            if self.cast.get(other.name).is_none() && Arc::ptr_eq(&other.site.file, &reader.file) {
-                let names = self.actors.iter().map(|member| member.name);
-                reader
-                    .unknown("actor", other.name.as_str(), other.site.span, names)
-                    .hint("list it under `actors`");
-            }
-        }
         for node in keys.each("steps") {
             if reader.diagnostics.is_full() {
                 break;
             }
             self.steps.extend(read_step(reader, node, definitions, &mut self.cast, self.rate));
+        }
+        // A step may spawn the actor that a reference waits for.
+        for (_, other) in self.actors.iter().flat_map(|member| &member.blueprint.references) {
+            if !reader.diagnostics.is_full()
+                && self.cast.get(other.name).is_none()
+                && Arc::ptr_eq(&other.site.file, &reader.file)
+            {
+                let names = self.actors.iter().map(|member| member.name);
+                reader
+                    .unknown("actor", other.name.as_str(), other.site.span, names)
+                    .hint("list it under `actors`");
+            }
         }
     }
 }

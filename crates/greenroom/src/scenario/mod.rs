@@ -29,6 +29,7 @@ mod network;
 mod performing;
 mod placing;
 mod probe;
+mod quantifying;
 mod roster;
 mod session;
 mod stage;

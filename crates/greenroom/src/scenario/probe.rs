@@ -1,9 +1,10 @@
 //! Expressions in commands, which look at the runtime from outside.
 
 use super::cast::{Cast, Member};
+use super::quantifying::{Tally, candidates, it};
 use super::{Network, Peer, Session};
 use crate::base::{ActorId, ClientId, Error, Fields, Location, Name, Offence, Type, Value, Words, words};
-use crate::expr::{Cursor, Expr, Frame, Lookup, Mistake, Scope, Term};
+use crate::expr::{Cursor, Expr, Frame, Lookup, Mistake, Quantifier, Scope, Term, Word};
 use crate::library::Definitions;
 use crate::source::{Code, Vocabulary, is_name_char};
 
@@ -49,6 +50,7 @@ words! {
 }
 
 /// One thing that an expression reads.
+#[derive(Clone)]
 enum Probe {
     Actor(Name),
     Exists(Name),
@@ -61,9 +63,13 @@ enum Probe {
     Client(ClientId, ClientReading),
     Running(Name),
     Emitted(Name),
+    Tally(Box<Tally>),
+    /// What it reads, or this default for an actor that lacks it.
+    OfIt(Box<Probe>, Type),
 }
 
 /// An expression whose probes are taken first, and handed to it as the fields of an event.
+#[derive(Clone)]
 pub(super) struct Formula {
     expr: Expr,
     probes: Vec<(Name, Probe)>,
@@ -73,8 +79,12 @@ pub(super) struct Prober<'a> {
     definitions: &'a Definitions,
     cast: &'a Cast,
     peer: Peer,
+    location: Location,
     warnings: &'a mut Vec<Mistake>,
     probes: Vec<(Name, Probe)>,
+    /// Inside a quantifier, the kinds of actor that `it` may be, and where its probes begin.
+    candidates: Vec<Member>,
+    first_inner: usize,
 }
 
 impl<'a> Prober<'a> {
@@ -83,16 +93,26 @@ impl<'a> Prober<'a> {
         cast: &'a Cast,
         peer: Peer,
         warnings: &'a mut Vec<Mistake>,
+        location: Location,
     ) -> Self {
-        Self { definitions, cast, peer, warnings, probes: Vec::new() }
+        Self {
+            definitions,
+            cast,
+            peer,
+            location,
+            warnings,
+            probes: Vec::new(),
+            candidates: Vec::new(),
+            first_inner: 0,
+        }
     }
 
     pub(super) fn compile(
         mut self,
         cursor: &mut Cursor<'_>,
         wanted: Option<Type>,
-        location: Location,
     ) -> Result<Formula, Mistake> {
+        let location = self.location;
         let expr = match wanted.filter(|&ty| ty == Type::Name).and_then(|_| Self::bare_name(cursor)) {
             Some(name) => Expr::constant(name, location),
             None => Expr::parse(cursor, &mut self, wanted, location)?,
@@ -115,6 +135,7 @@ impl<'a> Prober<'a> {
     fn probe(&mut self, lookup: &Lookup<'_>) -> Result<(Probe, Type), Mistake> {
         let range = lookup.range.clone();
         match (lookup.path, lookup.argument) {
+            (["it", ..], _) if !self.candidates.is_empty() => self.probe_of_it(lookup),
             (["running"], Some(task)) => Ok((
                 Probe::Running(self.expected_name(task, "starts", &self.definitions.tasks, lookup)),
                 Type::Bool,
@@ -160,6 +181,31 @@ impl<'a> Prober<'a> {
             ([actor], None) => Ok((Probe::Actor(self.cast.find(actor, range)?.name), Type::Actor)),
             (path, None) => probe_of(self.cast.find(path[0], range)?, &path[1..].join("."), lookup),
         }
+    }
+
+    /// It is enough that one kind of actor with the tag has what is read.
+    fn probe_of_it(&self, lookup: &Lookup<'_>) -> Result<(Probe, Type), Mistake> {
+        let probe = |member: &Member| match (&lookup.path[1..], lookup.argument) {
+            ([], None) => Ok((Probe::Actor(it()), Type::Actor)),
+            (["in"], Some(state)) => {
+                let state = member.check_state(self.definitions, state, lookup.range.clone())?;
+                Ok((Probe::InState(it(), state), Type::Bool))
+            }
+            (path, _) => probe_of(member, &path.join("."), lookup),
+        };
+        let (probe, ty) = self
+            .candidates
+            .iter()
+            .find_map(|member| probe(member).ok())
+            .map_or_else(|| probe(&self.candidates[0]), Ok)?;
+        Ok((Probe::OfIt(Box::new(probe), ty), ty))
+    }
+
+    /// The field that the probe's value is handed over in.
+    fn field(&mut self, probe: Probe, ty: Type) -> Term {
+        let name = Name::from(self.probes.len().to_string());
+        self.probes.push((name, probe));
+        Term::Field { name, ty }
     }
 
     fn client_probe(&self, word: &str, lookup: &Lookup<'_>) -> Result<(Probe, Type), Mistake> {
@@ -223,9 +269,21 @@ fn probe_of(member: &Member, what: &str, lookup: &Lookup<'_>) -> Result<(Probe, 
 impl Scope for Prober<'_> {
     fn resolve(&mut self, lookup: &Lookup<'_>) -> Result<(Term, Type), Mistake> {
         let (probe, ty) = self.probe(lookup)?;
-        let name = Name::from(self.probes.len().to_string());
-        self.probes.push((name, probe));
-        Ok((Term::Field { name, ty }, ty))
+        Ok((self.field(probe, ty), ty))
+    }
+
+    fn begin_quantifier(&mut self, tag: &Word<'_>) -> Result<(), Mistake> {
+        self.first_inner = self.probes.len();
+        candidates(tag, self.cast, self.definitions).map(|found| self.candidates = found)
+    }
+
+    fn end_quantifier(&mut self, how: Quantifier, tag: Name, condition: Option<Term>) -> Term {
+        self.candidates.clear();
+        // The whole expression keeps them too, to explain the parts that are not about `it`.
+        let probes = self.probes[self.first_inner..].to_vec();
+        let condition = condition
+            .map(|term| Formula { expr: Expr::of_term(term, Type::Bool, "", self.location), probes });
+        self.field(Probe::Tally(Box::new(Tally { how, tag, condition })), how.ty())
     }
 
     fn knows_actors(&self) -> bool {
@@ -237,6 +295,11 @@ impl Formula {
     pub(super) fn value(&self, session: &mut Session) -> Result<Value, Error> {
         let fields = self.take_probes(session)?;
         Ok(self.expr.value(&mut session.local_mut().world, &Frame::detached_with(&fields)))
+    }
+
+    pub(super) fn holds(&self, session: &Session) -> Result<bool, Error> {
+        let fields = self.take_probes(session)?;
+        Ok(self.expr.peek(&session.local().world, &Frame::detached_with(&fields)) == Value::Bool(true))
     }
 
     /// The value of each thing that it reads.
@@ -257,6 +320,8 @@ impl Probe {
         let runtime = session.local();
         Ok(match *self {
             Self::Actor(actor) => session.actor(actor)?.into(),
+            Self::Tally(ref tally) => tally.take(session)?,
+            Self::OfIt(ref probe, ty) => probe.take(session).unwrap_or(ty.default_value()),
             Self::Exists(actor) => runtime.find(actor).is_some().into(),
             Self::Var(actor, var) => runtime.world.read(session.actor(actor)?, var)?,
             Self::InState(actor, state) => runtime.is_in(session.actor(actor)?, state)?.into(),

@@ -1,5 +1,6 @@
 //! A scenario being played.
 
+use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::cast::Cast;
 use super::command::{Command, Step};
 use super::loading::{Script, read_step};
+use super::quantifying::it;
 use super::stage::{Host, Hosts, Stage};
 use super::timeline::{Line, LineKind, Timeline};
 use super::{Network, Peer};
@@ -25,6 +27,8 @@ pub struct Session {
     pub(super) expectations: usize,
     pub(super) script: Arc<Script>,
     pub(super) timeline: Timeline,
+    /// The actor that a quantifier is asking about.
+    pub(super) it: Cell<Option<ActorId>>,
     cast: Cast,
 }
 
@@ -55,6 +59,7 @@ impl Session {
             stage,
             here: Peer::Server,
             expectations: 0,
+            it: Cell::new(None),
             timeline: Timeline::new(roster),
             cast: script.cast.clone(),
             script,
@@ -158,7 +163,8 @@ impl Session {
     }
 
     pub(super) fn actor(&self, name: Name) -> Result<ActorId, Error> {
-        self.local().find(name).ok_or_else(|| Error::unknown::<&str>("living actor", name, []))
+        let it = self.it.get().filter(|_| name == it());
+        it.or_else(|| self.local().find(name)).ok_or_else(|| Error::unknown::<&str>("living actor", name, []))
     }
 
     pub(super) fn note(&mut self, kind: LineKind, text: &str) {

@@ -3,6 +3,7 @@
 mod commas;
 mod diagnostic;
 mod diagnostics;
+mod directory;
 mod file;
 mod form;
 mod keys;
@@ -18,6 +19,7 @@ pub(crate) use diagnostic::Code;
 pub use diagnostic::{Diagnostic, Severity, printable};
 pub use diagnostics::Diagnostics;
 pub(crate) use diagnostics::MOST_ERRORS;
+pub(crate) use directory::{Directory, Group, Listing, Sheet};
 pub(crate) use file::{MAX_FILE_BYTES, Site, SourceFile, Span};
 pub(crate) use form::{Form, Key, Shape};
 pub(crate) use keys::Keys;

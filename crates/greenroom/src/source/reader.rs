@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::{
-    Code, Diagnostic, Diagnostics, Keys, Node, NodeKind, SMART_QUOTES, Site, SourceFile, Span,
+    Code, Diagnostic, Diagnostics, Directory, Keys, Node, NodeKind, SMART_QUOTES, Site, SourceFile, Span,
     has_decimal_comma, parse_duration, parse_number,
 };
 use crate::base::{Error, Location, Name, Time, Vec3, Words};
@@ -23,12 +23,14 @@ pub(crate) struct Reader {
     pub(crate) diagnostics: Diagnostics,
     /// Whether another file, whose names this one may use, has errors. Then a name that is missing proves nothing.
     pub(crate) rests_on_damage: bool,
+    /// What the project's other files declare. `None` while that is being found out.
+    pub(crate) directory: Option<Arc<Directory>>,
 }
 
 /// Reporting.
 impl Reader {
     pub(crate) fn new(file: Arc<SourceFile>) -> Self {
-        Self { file, diagnostics: Diagnostics::default(), rests_on_damage: false }
+        Self { file, diagnostics: Diagnostics::default(), rests_on_damage: false, directory: None }
     }
 
     pub(crate) fn site(&self, span: Span) -> Site {

@@ -1,5 +1,6 @@
 //! Multiplayer, through the public API.
 
+mod actors;
 mod animators;
 mod brains;
 mod budgets;

@@ -1,0 +1,62 @@
+//! Actors that actions spawn. Files can ask for any number, so there are limits.
+
+use super::{Runtime, Spawn};
+use crate::base::{Birth, Error, Role, Standing, Value, known};
+
+/// An actor that spawns another as it starts, which does the same, and so on.
+const LONGEST_CHAIN: u32 = 16;
+/// In one phase, or one call from the host.
+const MOST_AT_ONCE: u32 = 10_000;
+/// Actions spawn no more while this many of theirs are alive.
+const MOST_ALIVE: usize = 100_000;
+
+/// The spawns of one phase, or one call from the host.
+#[derive(Default)]
+pub(super) struct Litter {
+    size: u32,
+    has_warned: bool,
+}
+
+impl Runtime {
+    pub(super) fn deliver_spawn(&mut self, birth: Birth, litter: &mut Litter) {
+        let Birth { parent, file, location, depth, .. } = birth;
+        let refusal = if self.world.role == Role::Client {
+            Some(Error::ServerOnly("spawn from an action").to_string())
+        } else if depth >= LONGEST_CHAIN {
+            Some(format!("{LONGEST_CHAIN} actors in a row have each spawned the next as they started"))
+        } else if litter.size >= MOST_AT_ONCE {
+            Some(format!("actions have spawned {MOST_AT_ONCE} actors at once"))
+        } else if self.offspring.len() >= MOST_ALIVE {
+            Some(format!("{MOST_ALIVE} actors that actions spawned are alive"))
+        } else {
+            litter.size += 1;
+            self.world.spawn_depth = depth + 1;
+            let outcome = self.bear(&birth);
+            self.world.spawn_depth = 0;
+            outcome.err().map(|error| error.to_string())
+        };
+        if let Some(reason) = refusal.filter(|_| !std::mem::replace(&mut litter.has_warned, true)) {
+            let parent = self.world.is_alive(parent).then_some(parent);
+            self.world.warn(parent, location, format!("`spawn {file}` does nothing, as {reason}"));
+        }
+    }
+
+    fn bear(&mut self, birth: &Birth) -> Result<(), Error> {
+        let mut spawn = Spawn::new().from(birth.file);
+        let has_own_place = self.library.actors.get(birth.file).is_some_and(|actor| actor.at.is_some());
+        if let Some(place) = birth.parent_place.filter(|_| !has_own_place) {
+            spawn = spawn.at(place.at).heading(place.heading);
+        }
+        for (name, value) in birth.values.iter() {
+            spawn = match value {
+                Value::Vec3(at) if name == known!("at") => spawn.at(at),
+                _ if name == known!("at") => spawn,
+                Value::Float(heading) if name == known!("heading") => spawn.heading(heading),
+                _ => spawn.var(name, value),
+            };
+        }
+        let id = self.bring_in(spawn, Standing::Own)?;
+        self.offspring.insert(id);
+        Ok(())
+    }
+}
