@@ -95,6 +95,19 @@ states:
 }
 
 #[test]
+fn a_brain_can_damage_its_target_or_a_whole_tag() {
+    let brain =
+        "senses: {}\nstates: { combat: { enter: [damage target amount=0.5, damage player amount=0.25] } }";
+    watch_with(
+        &[("guard.brain.yaml", brain)],
+        "",
+        "place ann 0 0 -5
+        wait 1s
+        expect ann.health == 0.25 and bob.health == 0.75",
+    );
+}
+
+#[test]
 fn the_host_is_told_of_numbers_that_are_not_finite() {
     let Yard { mut runtime, guard, .. } = Yard::new("{}");
     assert_eq!(runtime.noise(None, [0.0; 3], f32::NAN), Err(Error::NotFinite(Name::new("loudness"))));

@@ -68,6 +68,23 @@ fn neither_the_tick_rate_nor_sleep_changes_the_result() {
 }
 
 #[test]
+fn suspicion_follows_the_guards_own_pace() {
+    watch(
+        "{ suspicion: { decay: 0.1 } }",
+        r#"set guard.time_scale = 0.5
+        place ann 0 0 -5
+        wait 1s
+        expect guard.suspicion(ann) == 0.5
+        set guard.time_scale = 2
+        place ann 0 0 50
+        wait 1.9s
+        expect guard.alert == "suspicious"
+        tick
+        expect guard.alert == "unaware""#,
+    );
+}
+
+#[test]
 fn the_target_changes_only_by_a_margin() {
     watch(
         "{ suspicion: { decay: 0.1, switch_margin: 0.25 } }",
