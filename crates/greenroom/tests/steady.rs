@@ -10,7 +10,9 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 10] = [
+    ("world.actor.yaml", "{ charts: [referee], vars: { hits: 0 } }"),
+    ("referee.chart.yaml", "states: { on: { always: { if: 'any(fighter, it.hp > 0)', to: off } }, off: {} }"),
     ("watcher.brain.yaml", "senses: { targets: fighter, allies: { cooldown: 1s }, suspicion: { decay: 1 } }"),
     (
         "fighter.chart.yaml",
@@ -21,7 +23,7 @@ states:
   alive:
     parallel: true
     on:
-      hit: { do: [hp -= event.damage, emit ouch left=hp, trigger swing] }
+      hit: { do: [hp -= event.damage, world.hits += 1, emit ouch left=hp, trigger swing] }
       rest: { to: resting, via: 0.1s }
     states:
       legs: { tick: heat += random(), states: { a: { after: { 0.2s: b } }, b: { after: { 0.2s: a } } } }

@@ -15,6 +15,7 @@ states:
       stir: { do: [spawn bat, world.score += 1] }
       freeze: { do: pause ann for=0.5s }",
     ),
+    ("bell.object.yaml", "{ hold: 4s, sides: [{ actions: [{ then: rung }] }] }"),
     ("bat.actor.yaml", "tags: [bat]"),
     (
         "hud.chart.yaml",
@@ -30,7 +31,7 @@ states:
 fn passes(server: &str, steps: &str) {
     let steps: String = steps.split(';').map(|step| format!("  - {}\n", step.trim())).collect();
     let network = format!("{{ server: {server}, clients: {{ one: {{}}, two: {{ joined: false }} }} }}");
-    let actors = "{ ann: { charts: [hud, timer], owner: one } }";
+    let actors = "{ ann: { charts: [hud, timer], interactor: {}, at: [0, 0, 1], owner: one }, bell: { object: bell } }";
     play(FILES, &format!("rate: 10\nnetwork: {network}\nactors: {actors}\nsteps:\n{steps}"));
 }
 
@@ -72,5 +73,13 @@ fn a_copy_keeps_the_servers_pace() {
         "dedicated",
         "set ann.time_scale = 0; join two; wait 5s; as one expect ann.in(early); as two expect ann.time_scale == 0
          ; set ann.time_scale = 4; tick 8; as one expect ann.in(late); as two expect ann.in(late)",
+    );
+}
+
+#[test]
+fn the_server_allows_for_the_pace_of_a_hold() {
+    passes(
+        "dedicated",
+        "set ann.time_scale = 4; tick 3; as one press ann; wait 1.5s; expect bell.object.state == \"rung\"",
     );
 }
