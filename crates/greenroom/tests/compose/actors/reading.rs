@@ -101,7 +101,7 @@ states: { calm: { always: { if: 'hero.brain.state == \"combat\"', to: wild } }, 
     passes(
         &[PLAYER, ("guard.brain.yaml", brain), ("fan.chart.yaml", fan)],
         "guard: { brain: guard }, ann: { from: player }, fan: { charts: [fan], vars: { hero: guard } }",
-        "tick 2; request guard combat target=ann; tick; expect guard.seen == 10 and fan.in(wild)",
+        "tick 2; set guard.target = ann; request guard combat; tick; expect guard.seen == 10 and fan.in(wild)",
     );
 }
 
