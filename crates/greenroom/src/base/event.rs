@@ -54,12 +54,22 @@ pub struct Event {
     pub(crate) scope: Scope,
     pub(crate) handlers: bool,
     pub(crate) submachines: bool,
+    /// The options that were given, as bits. A chart's declared defaults stand in for the others.
+    pub(crate) stated: u8,
+    /// Whether a machine keeps it until a rule takes it. Only a chart's declaration sets this.
+    pub(crate) is_buffered: bool,
     /// Whether the name is known to be one that a chart takes.
     pub(crate) checked: bool,
 }
 
+const QUEUE: u8 = 1;
+const EXPIRE: u8 = 1 << 1;
+const HANDLERS: u8 = 1 << 2;
+const SUBMACHINES: u8 = 1 << 3;
+const SCOPE: u8 = 1 << 4;
+
 impl Event {
-    /// An event with no payload and the default options.
+    /// An event with no payload and the default options, which a chart may declare under `events`.
     #[inline]
     pub fn new(name: impl Into<Name>) -> Self {
         Self {
@@ -71,6 +81,8 @@ impl Event {
             scope: Scope::Actor,
             handlers: true,
             submachines: true,
+            stated: 0,
+            is_buffered: false,
             checked: false,
         }
     }
@@ -88,27 +100,44 @@ impl Event {
 
     /// Chooses who gets an event that is addressed to a state.
     pub fn scope(self, scope: Scope) -> Self {
-        Self { scope, ..self }
+        Self { scope, stated: self.stated | SCOPE, ..self }
     }
 
     /// Chooses what happens when an event of this name is already waiting.
     pub fn queue(self, queue: QueuePolicy) -> Self {
-        Self { queue, ..self }
+        Self { queue, stated: self.stated | QUEUE, ..self }
     }
 
     /// Drops the event if it is older than `age` when its turn comes.
     pub fn expire(self, age: impl Into<Time>) -> Self {
-        Self { expire: age.into(), ..self }
+        Self { expire: age.into(), stated: self.stated | EXPIRE, ..self }
     }
 
     /// With `false`, the event can cause a transition but runs no rule that lacks a target.
     pub fn handlers(self, handlers: bool) -> Self {
-        Self { handlers, ..self }
+        Self { handlers, stated: self.stated | HANDLERS, ..self }
     }
 
     /// With `false`, sub-machines get no copy.
     pub fn submachines(self, submachines: bool) -> Self {
-        Self { submachines, ..self }
+        Self { submachines, stated: self.stated | SUBMACHINES, ..self }
+    }
+
+    pub(crate) fn states_any(&self) -> bool {
+        self.stated != 0
+    }
+
+    /// Takes each option that only `defaults` gives.
+    pub(crate) fn or(self, defaults: &Self) -> Self {
+        let giver = |option: u8| if defaults.stated & !self.stated & option == 0 { &self } else { defaults };
+        Self {
+            queue: giver(QUEUE).queue,
+            expire: giver(EXPIRE).expire,
+            handlers: giver(HANDLERS).handlers,
+            submachines: giver(SUBMACHINES).submachines,
+            scope: giver(SCOPE).scope,
+            ..self
+        }
     }
 }
 

@@ -224,12 +224,14 @@ impl Wire for Event {
     fn put(&self, sink: &mut dyn Sink) {
         ((self.name, self.fields.clone()), (self.state, self.expire)).put(sink);
         ((self.queue, self.scope), (self.handlers, self.submachines)).put(sink);
+        u32::from(self.stated).put(sink);
     }
 
     fn take(source: &mut dyn Source) -> Result<Self, Malformed> {
-        let ((name, fields), (state, expire)) = Wire::take(source)?;
+        let ((name, fields), (state, expire)): ((Name, _), _) = Wire::take(source)?;
         let ((queue, scope), (handlers, submachines)) = Wire::take(source)?;
-        Ok(Self { name, fields, state, expire, queue, scope, handlers, submachines, checked: false })
+        let stated = u8::try_from(u32::take(source)?).unwrap_or(u8::MAX);
+        Ok(Self { fields, state, expire, queue, scope, handlers, submachines, stated, ..Self::new(name) })
     }
 }
 

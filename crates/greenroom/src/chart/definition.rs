@@ -5,8 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::routes::Routes;
-use crate::base::{Location, Name, Time, words};
-use crate::expr::{Actions, Expr, FieldTypes, Uses, WorkDef};
+use crate::base::{Event, Location, Name, Time, words};
+use crate::expr::{Actions, Expr, FieldTypes, Length, Uses, WorkDef};
 use crate::source::Mention;
 
 /// States are numbered in file order, so a state's descendants follow it without a gap.
@@ -56,6 +56,8 @@ pub(crate) struct Chart {
     pub(crate) payloads: Vec<(Mention, FieldTypes)>,
     /// Those of them that say `from: owner`.
     pub(crate) owner_events: Vec<Name>,
+    /// Those of them that give default options, the narrowest family first.
+    pub(super) policies: Vec<Policy>,
     pub(crate) runs_on: RunsOn,
     pub(super) pace: Pace,
     pub(super) queue_limit: usize,
@@ -68,6 +70,13 @@ pub(crate) struct Chart {
     pub(super) memory_size: usize,
     pub(super) has_always: bool,
     pub(super) has_tick: bool,
+}
+
+/// How a chart takes a family of events, unless the sender says otherwise.
+#[derive(Debug)]
+pub(super) struct Policy {
+    pub(super) defaults: Event,
+    pub(super) buffer: Option<Length>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,6 +128,8 @@ pub(super) struct Body {
     pub(super) failed: Range<RuleId>,
     /// Shortest first.
     pub(super) timeouts: Vec<Timeout>,
+    /// The timeouts whose lengths are worked out on entry.
+    pub(super) timers: Vec<(Length, Range<RuleId>)>,
     pub(super) defer: Vec<Pattern>,
     pub(super) task: Option<WorkDef>,
     pub(super) machine_names: Vec<Mention>,
@@ -162,7 +173,21 @@ pub(super) struct Rule {
     pub(super) domain: StateId,
     pub(super) actions: Actions,
     pub(super) via: Option<WorkDef>,
+    pub(super) cooldown: Option<Length>,
+    /// A rule that chooses stands for all its options until it fires: it has all their targets, and their
+    /// widest domain.
+    pub(super) choice: Option<Choice>,
+    /// Whether it is an `always` rule, or an option of one.
+    pub(super) is_watched: bool,
     pub(super) location: Location,
+}
+
+#[derive(Debug)]
+pub(super) struct Choice {
+    /// The options are the rules from this one on, one for each weight.
+    pub(super) first: RuleId,
+    pub(super) weights: Box<[Expr]>,
+    pub(super) repeats: bool,
 }
 
 impl Pattern {
@@ -186,13 +211,28 @@ impl Pattern {
 impl Body {
     /// Whether the state starts something that must be stopped when it is left.
     pub(super) fn has_work(&self) -> bool {
-        self.task.is_some() || !self.machines.is_empty()
+        self.task.is_some() || !self.machines.is_empty() || !self.timers.is_empty()
     }
 }
 
 impl Rule {
     pub(super) fn is_handler(&self) -> bool {
         self.targets.is_empty()
+    }
+
+    /// Whether firing it leaves a state. For a rule that chooses, its option does that.
+    pub(super) fn moves(&self) -> bool {
+        !self.is_handler() && self.choice.is_none()
+    }
+
+    /// Whether its guard alone decides if it is enabled, and nothing is remembered of its firing.
+    #[inline]
+    pub(super) fn is_plain(&self) -> bool {
+        self.cooldown.is_none() && self.choice.is_none()
+    }
+
+    pub(super) fn is_always_enabled(&self) -> bool {
+        self.guard.is_none() && self.is_plain()
     }
 }
 
@@ -246,6 +286,15 @@ impl Chart {
         })
     }
 
+    /// The rule's own conditions and weights, and those of its options.
+    pub(super) fn conditions<'c>(&'c self, rule: &'c Rule) -> impl Iterator<Item = &'c Expr> {
+        let of_options = rule.choice.iter().flat_map(|choice| {
+            let options = &self.rules[choice.first..][..choice.weights.len()];
+            options.iter().flat_map(|option| &option.guard).chain(&choice.weights)
+        });
+        rule.guard.iter().chain(of_options)
+    }
+
     /// A rule in a few words, as in "closed → opening".
     pub(super) fn describe(&self, rule: &Rule) -> String {
         let source = self.states[rule.source].name;
@@ -254,7 +303,7 @@ impl Chart {
         if rule.is_handler() {
             format!("a handler in {source}")
         } else {
-            format!("{source} → {}", targets.join(", "))
+            format!("{source} → {}", targets.join(if rule.moves() { ", " } else { " or " }))
         }
     }
 }

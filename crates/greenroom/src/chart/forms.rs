@@ -5,14 +5,41 @@ use crate::base::{Type, Words};
 use crate::expr::{ACTIONS, RESULTS, VARS, WITH, WORK};
 use crate::source::{Form, Key, Shape};
 
+const IF: Key = Key::new("if", Shape::Text, "A condition. Without one, the rule is always enabled.");
+const TO: Key = Key::new("to", Shape::NAMES, "The state to go to, or one in each of several regions.");
+const DO: Key = Key::new("do", ACTIONS, "Runs after the exit actions and before the entry actions.");
+const VIA: Key = Key::new("via", WORK, "A duration or a task that the transition takes.");
+const INTERNAL: Key =
+    Key::new("internal", Shape::Bool, "Go to a state inside this one without leaving this one.");
+const COOLDOWN: Key =
+    Key::new("cooldown", Shape::Text, "How long the rule is disabled once it fires: a duration or seconds.");
+
+pub(super) static OPTION: Form = Form {
+    name: "a weighted rule",
+    keys: &[
+        IF,
+        TO,
+        DO,
+        VIA,
+        INTERNAL,
+        COOLDOWN,
+        Key::new("weight", Shape::Text, "Its share of the chances: a number or an expression. By default 1."),
+    ],
+};
+
+static ONE_OPTION: Shape = Shape::Either(&[Shape::Text, Shape::Form(&OPTION)]);
+
 pub(super) static RULE: Form = Form {
     name: "a rule",
     keys: &[
-        Key::new("if", Shape::Text, "A condition. Without one, the rule is always enabled."),
-        Key::new("to", Shape::NAMES, "The state to go to, or one in each of several regions."),
-        Key::new("do", ACTIONS, "Runs after the exit actions and before the entry actions."),
-        Key::new("via", WORK, "A duration or a task that the transition takes."),
-        Key::new("internal", Shape::Bool, "Go to a state inside this one without leaving this one."),
+        IF,
+        TO,
+        DO,
+        VIA,
+        INTERNAL,
+        COOLDOWN,
+        Key::new("choose", Shape::List(&ONE_OPTION), "Rules, of which one enabled one is drawn by weight."),
+        Key::new("repeat", Shape::Bool, "With `false`, `choose` never draws the same rule twice in a row."),
     ],
 };
 
@@ -28,7 +55,8 @@ static ONE_RULE: Shape = Shape::Either(&[Shape::Text, Shape::Form(&RULE)]);
 static RULES: Shape = Shape::OneOrMany(&ONE_RULE);
 static RULES_BY_KEY: Shape = Shape::Map(&RULES);
 static START: Shape = Shape::Either(&[Shape::NAMES, Shape::Form(&ENTRY)]);
-static EVENT: Shape = Shape::Map(&Shape::Either(&[Shape::Words(Type::WORDS), Shape::Words(Sender::WORDS)]));
+static EVENT: Shape =
+    Shape::Map(&Shape::Either(&[Shape::Words(Type::WORDS), Shape::Words(Sender::WORDS), Shape::Text]));
 static ONE_STATE: Shape = Shape::Form(&STATE);
 
 const STATES: &str =
@@ -37,7 +65,8 @@ const INITIAL: Key = Key::new("initial", START, "The state to start in.");
 const PARALLEL: Key = Key::new("parallel", Shape::Bool, "All the states inside are active at once.");
 const ON: Key = Key::new("on", Shape::OneOrMany(&RULES_BY_KEY), "Rules by event, tried in order.");
 const ALWAYS: Key = Key::new("always", RULES, "Rules that need no event.");
-const AFTER: Key = Key::new("after", RULES_BY_KEY, "Rules by the time spent in the state.");
+const AFTER: Key =
+    Key::new("after", RULES_BY_KEY, "Rules by the time spent in the state: a duration, or seconds.");
 const DEFER: Key = Key::new("defer", Shape::NAMES, "Events that wait until after the next transition.");
 const ENTER: Key = Key::new("enter", ACTIONS, "Runs on entry.");
 const EXIT: Key = Key::new("exit", ACTIONS, "Runs on exit.");
@@ -80,7 +109,7 @@ pub(crate) static FORM: Form = Form {
         Key::new(
             "events",
             Shape::Map(&EVENT),
-            "The type of each field of each event, and `from: owner` if a client may send it.",
+            "For each event: the type of each field, `buffer`, defaults for the options of `send`, and `from`.",
         ),
         Key::new(
             "pace",

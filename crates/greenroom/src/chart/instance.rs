@@ -1,11 +1,12 @@
 //! A running chart, as plain data.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
 use super::definition::{Chart, ROOT, RuleId, StateId};
-use crate::base::{ActorId, Catalog, Fields, Name, Time, Trace, Verdict, Work, World};
+use crate::base::{ActorId, Catalog, Event, Fields, Name, Time, Trace, Verdict, Work, World};
 use crate::expr::Frame;
 
 #[derive(Clone, Debug)]
@@ -53,6 +54,13 @@ pub(super) struct Extra {
     pub(super) raised: VecDeque<Pending>,
     /// Oldest first.
     pub(super) deferred: Vec<Pending>,
+    /// Events with a `buffer` that no rule has taken yet, oldest first.
+    pub(super) buffered: Vec<Pending>,
+    pub(super) timers: Vec<Timer>,
+    /// When each rule that has fired is enabled again.
+    pub(super) cooldowns: Vec<(RuleId, Time)>,
+    /// What each rule with `repeat: false` chose last.
+    pub(super) chosen: Vec<(RuleId, RuleId)>,
     /// What history states remember: copies of slots.
     pub(super) memory: Vec<Slot>,
     pub(super) tasks: Vec<(StateId, Work)>,
@@ -60,6 +68,14 @@ pub(super) struct Extra {
     pub(super) children: Vec<Child>,
     pub(super) spares: Spares,
     pub(super) passage: Passage,
+}
+
+/// A timeout whose length was worked out when its state was entered.
+#[derive(Clone, Debug)]
+pub(super) struct Timer {
+    pub(super) state: StateId,
+    pub(super) due: Time,
+    pub(super) rules: Range<RuleId>,
 }
 
 #[derive(Clone, Debug)]
@@ -76,7 +92,11 @@ pub(super) struct Spares(Vec<Machine>);
 
 impl Spares {
     pub(super) fn keep(&mut self, mut machine: Machine) {
-        machine.extra.iter_mut().for_each(|extra| extra.memory.clear());
+        if let Some(extra) = &mut machine.extra {
+            extra.memory.clear();
+            extra.cooldowns.clear();
+            extra.chosen.clear();
+        }
         self.0.push(Machine { status: Status::Running, ..machine });
     }
 
@@ -112,6 +132,10 @@ pub(super) enum Origin {
     Sent {
         handlers: bool,
     },
+    /// As `Sent`, for an event that is kept if no rule takes it.
+    Buffered {
+        handlers: bool,
+    },
     /// This state reached a final state. Any state may have a rule for it.
     Completed(u32),
     /// This state's task or sub-machines ended. Only its own `done` or `failed` applies.
@@ -122,6 +146,22 @@ pub(super) enum Origin {
 }
 
 impl Pending {
+    #[inline]
+    pub(super) fn sent(event: &Event, now: Time) -> Self {
+        let handlers = event.handlers;
+        Self {
+            name: event.name,
+            fields: event.fields.clone(),
+            sent_at: now,
+            expires_at: now + event.expire,
+            origin: if event.is_buffered { Origin::Buffered { handlers } } else { Origin::Sent { handlers } },
+        }
+    }
+
+    pub(super) fn skips_handlers(&self) -> bool {
+        matches!(self.origin, Origin::Sent { handlers: false } | Origin::Buffered { handlers: false })
+    }
+
     pub(super) fn new(name: Name, fields: Fields, now: Time, origin: Origin) -> Self {
         Self { name, fields, sent_at: now, expires_at: Time::MAX, origin }
     }

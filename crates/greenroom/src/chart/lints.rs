@@ -111,13 +111,17 @@ impl Lints<'_> {
     fn hidden_rules(&mut self, state: &State) {
         let body = &state.body;
         self.hidden_among(body.on.iter().copied(), true);
+        body.timers
+            .iter()
+            .for_each(|(_, rules)| self.hidden_among(rules.clone().map(|rule| (Pattern::Any, rule)), false));
         let timeouts = body.timeouts.iter().map(|timeout| &timeout.rules);
         for rules in [&body.always, &body.done, &body.failed].into_iter().chain(timeouts.clone()) {
             self.hidden_among(rules.clone().map(|rule| (Pattern::Any, rule)), false);
         }
 
         let rules = &self.chart.rules;
-        let is_sure_exit = |&id: &RuleId| rules[id].guard.is_none() && rules[id].domain != rules[id].source;
+        let is_sure_exit =
+            |&id: &RuleId| rules[id].is_always_enabled() && rules[id].domain != rules[id].source;
         let mut firsts = timeouts.filter(|rules| !rules.is_empty()).map(|rules| rules.start);
         if let Some(exit) = firsts.find(|id| !rules[*id].is_handler() && is_sure_exit(id)) {
             firsts.for_each(|later| self.report_hidden(later, exit));
@@ -133,7 +137,7 @@ impl Lints<'_> {
             let hiders = wider(pattern).flat_map(|wider| [(wider, false), (wider, hidden_by_handler)]);
             if let Some(&earlier) = hiders.filter_map(|hider| unguarded.get(&hider)).min() {
                 self.report_hidden(id, earlier);
-            } else if rule.guard.is_none() {
+            } else if rule.is_always_enabled() {
                 unguarded.insert((pattern, rule.is_handler()), id);
             }
         }
@@ -150,11 +154,9 @@ impl Lints<'_> {
     fn restless_rules(&mut self, state: &State) {
         for id in state.body.always.clone() {
             let rule = &self.chart.rules[id];
-            let (problem, hint) = match &rule.guard {
-                Some(guard) if guard.is_restless => {
-                    ("its guard reads the time or a distance", "for a timeout, use `after`")
-                }
-                None if rule.is_handler() => {
+            let (problem, hint) = match self.chart.conditions(rule).find(|condition| condition.is_restless) {
+                Some(_) => ("its guard reads the time or a distance", "for a timeout, use `after`"),
+                None if rule.is_handler() && rule.is_always_enabled() => {
                     ("it has no guard and no target", "if it should run each tick, use `tick`")
                 }
                 _ => continue,

@@ -1,14 +1,13 @@
 //! The second pass over a chart: what each state does.
 
-use std::ops::Range;
-
-use super::definition::{Body, Chart, Entry, Kind, Pattern, ROOT, Rule, RuleId, Sender, StateId, Timeout};
-use super::forms::{ENTRY, FORM, RULE};
+use super::definition::{Body, Chart, Entry, Kind, Pattern, ROOT, Rule, StateId, Timeout};
+use super::forms::{ENTRY, FORM};
 use super::lints;
+use super::loading_events::read_events;
 use super::outline::Outline;
 use super::payloads::Payloads;
-use crate::base::{Name, System, Words};
-use crate::expr::{Context, WorkDef, read_field_types, read_fields};
+use crate::base::{Name, System};
+use crate::expr::{Context, Length, WorkDef, read_field_types};
 use crate::source::{Code, Keys, Node, NodeKind, Reader, Span};
 
 pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Chart {
@@ -20,29 +19,19 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Chart {
     chart.runs_on = keys.read("run", reader, Reader::word).unwrap_or(chart.runs_on);
     chart.queue_limit = keys.read("queue_limit", reader, limit).unwrap_or(chart.queue_limit);
     chart.step_limit = keys.read("step_limit", reader, limit).unwrap_or(chart.step_limit);
-    for (event, fields) in reader.entries(keys.get("events")) {
-        // `from: actor` is a field, because no type is called `owner` or `server`.
-        let sender = |(key, value): &(Node, Node)| {
-            Sender::from_word(value.scalar().filter(|_| key.scalar() == Some("from"))?)
-        };
-        let entries = reader.entries(fields);
-        let fields = read_fields(reader, entries.iter().filter(|entry| sender(entry).is_none()));
-        let Some(event) = reader.mention(event) else { continue };
-        chart
-            .owner_events
-            .extend((entries.iter().find_map(sender) == Some(Sender::Owner)).then_some(event.name));
-        chart.payloads.push((event, fields));
-    }
 
     let mut context = Context::new(System::Chart);
     context.read_vars(reader, keys.get("vars"));
+    read_events(chart, &mut context, reader, keys.get("events"));
     context.chart = Some((name, chart.named.keys().copied().collect()));
     let payloads = Payloads::of(chart);
-    let mut loader = Loader { outline, payloads, context, reader, rule_spans: Vec::new() };
+    let mut loader =
+        Loader { outline, payloads, context, reader, rule_spans: Vec::new(), options: Vec::new() };
     for state in 0..loader.outline.chart.states.len() {
         loader.outline.chart.states[state].body = loader.body(state);
     }
 
+    loader.place_options();
     let Loader { outline: Outline { mut chart, written, .. }, context, rule_spans, .. } = loader;
     chart.uses = context.uses;
     summarize(&mut chart);
@@ -61,6 +50,9 @@ fn summarize(chart: &mut Chart) {
     let are_all_timed = any(|body| !body.timeouts.is_empty())
         && chart.states.iter().any(|state| state.kind == Kind::Parallel);
     for id in 0..chart.states.len() {
+        let always = &chart.rules[chart.states[id].body.always.clone()];
+        let is_restless = always.iter().flat_map(|rule| chart.conditions(rule)).any(|it| it.is_restless);
+        chart.states[id].body.is_restless = is_restless;
         let state = &chart.states[id];
         chart.states[id].is_timed =
             are_all_timed || !state.body.timeouts.is_empty() || chart.states[state.parent].is_timed;
@@ -68,18 +60,20 @@ fn summarize(chart: &mut Chart) {
 
     let states = chart.states[1..].iter().filter(|state| !matches!(state.kind, Kind::History(_)));
     let states = states.map(|state| (state.location, format!("state `{}`", state.path)));
-    let transitions = chart.rules.iter().filter(|rule| !rule.is_handler());
+    let transitions = chart.rules.iter().filter(|rule| rule.moves());
     let transitions =
         transitions.map(|rule| (rule.location, format!("transition `{}`", chart.describe(rule))));
     chart.uses.landmarks = states.chain(transitions).collect();
 }
 
-struct Loader<'a, 'n> {
-    outline: Outline<'n>,
+pub(super) struct Loader<'a, 'n> {
+    pub(super) outline: Outline<'n>,
     payloads: Payloads,
-    context: Context,
-    reader: &'a mut Reader,
-    rule_spans: Vec<Span>,
+    pub(super) context: Context,
+    pub(super) reader: &'a mut Reader,
+    pub(super) rule_spans: Vec<Span>,
+    /// The rules under every `choose`. They go after all the others, so that each list of rules has no gaps.
+    pub(super) options: Vec<(Rule, Span)>,
 }
 
 impl Loader<'_, '_> {
@@ -114,11 +108,14 @@ impl Loader<'_, '_> {
         body.always = keys.get("always").map_or(0..0, |node| self.rules(id, node, true));
         for (key, node) in self.reader.entries(keys.get("after")) {
             let rules = self.rules(id, node, false);
-            body.timeouts.extend(self.reader.duration(key).map(|after| Timeout { after, rules }));
+            self.offer_fields(Pattern::Any);
+            match self.context.length(self.reader, key) {
+                Some(Length::Fixed(after)) => body.timeouts.push(Timeout { after, rules }),
+                length => body.timers.extend(length.map(|length| (length, rules))),
+            }
+            self.context.event = None;
         }
         body.timeouts.sort_by_key(|timeout| timeout.after);
-        let mut guards = self.outline.chart.rules[body.always.clone()].iter().flat_map(|rule| &rule.guard);
-        body.is_restless = guards.any(|guard| guard.is_restless);
         body
     }
 
@@ -155,99 +152,6 @@ impl Loader<'_, '_> {
     /// Lets the next expressions read the payloads of the events that `pattern` takes.
     fn offer_fields(&mut self, pattern: Pattern) {
         self.context.event = Some(self.payloads.fields(&self.outline.chart, pattern));
-    }
-
-    fn rules(&mut self, source: StateId, node: &Node, is_watched: bool) -> Range<RuleId> {
-        if node.one_or_many().is_empty() {
-            self.empty_target(node.span);
-        }
-        let first = self.outline.chart.rules.len();
-        for node in node.one_or_many() {
-            let rule = self.rule(source, node, is_watched);
-            self.outline.chart.rules.push(rule);
-            self.rule_spans.push(node.span);
-        }
-        first..self.outline.chart.rules.len()
-    }
-
-    fn empty_target(&mut self, span: Span) {
-        self.reader
-            .error(Code::Missing, span, "this target is empty")
-            .hint("name a state; a rule that does nothing is written `{}`");
-    }
-
-    fn rule(&mut self, source: StateId, node: &Node, is_watched: bool) -> Rule {
-        let chart = &self.outline.chart;
-        let scopes: Vec<StateId> =
-            [chart.states[source].parent, source].into_iter().chain(chart.ancestors(source)).collect();
-        let location = self.reader.locate(node.span);
-        let mut rule = Rule {
-            source,
-            guard: None,
-            targets: Vec::new(),
-            domain: source,
-            actions: Default::default(),
-            via: None,
-            location,
-        };
-        let mut is_internal = false;
-        if node.is_map() {
-            let keys = self.reader.keys(node, &RULE);
-            let guard = if is_watched { Context::guard } else { Context::passing_guard };
-            rule.guard = keys.get("if").and_then(|node| guard(&mut self.context, self.reader, node));
-            rule.targets = keys.get("to").map_or(Vec::new(), |node| self.targets(node, &scopes));
-            rule.actions = self.context.actions(self.reader, keys.get("do"));
-            rule.via = keys.get("via").and_then(|node| self.context.work(self.reader, node));
-            is_internal = keys.read("internal", self.reader, Reader::bool) == Some(true);
-            if keys.get("to").is_none() {
-                self.reader.forbid(keys, "via", "makes a transition take time, but this rule has no `to`");
-            }
-        } else {
-            rule.targets = self.targets(node, &scopes);
-        }
-
-        let chart = &self.outline.chart;
-        let holds_all = |&outer: &StateId| {
-            chart.states[outer].kind == Kind::Compound
-                && rule.targets.iter().all(|&target| chart.is_inside(target, outer))
-        };
-        let candidates = is_internal.then_some(source).into_iter().chain(chart.ancestors(source));
-        rule.domain = { candidates }.find(holds_all).unwrap_or(ROOT);
-        rule
-    }
-
-    /// One state, or several that can be active together.
-    fn targets(&mut self, node: &Node, scopes: &[StateId]) -> Vec<StateId> {
-        if node.one_or_many().is_empty() {
-            self.empty_target(node.span);
-        }
-        let found = node.one_or_many().iter().filter_map(|node| self.outline.find(self.reader, node, scopes));
-        let mut targets: Vec<StateId> = found.collect();
-        targets.sort_unstable();
-        targets.dedup();
-
-        let chart = &self.outline.chart;
-        // A history state stands for all that is inside its parent.
-        let claim = |id: StateId| {
-            if matches!(chart.states[id].kind, Kind::History(_)) { chart.states[id].parent } else { id }
-        };
-        let clash = targets.windows(2).find(|pair| {
-            let (first, second) = (claim(pair[0]).min(claim(pair[1])), claim(pair[0]).max(claim(pair[1])));
-            let shared = chart.ancestors(second).find(|&outer| outer <= first).unwrap_or(ROOT);
-            let is_nested = first == second || shared == first;
-            if is_nested { first != pair[0] } else { chart.states[shared].kind != Kind::Parallel }
-        });
-        if let Some(pair) = clash {
-            let [first, second] = [pair[0], pair[1]].map(|id| chart.states[id].path);
-            self.reader
-                .error(
-                    Code::Contradiction,
-                    node.span,
-                    format!("`{first}` and `{second}` cannot both be targets"),
-                )
-                .hint("several targets must lie in different regions of a parallel state");
-        }
-        targets
     }
 
     fn initial(&mut self, id: StateId, keys: Keys<'_>) -> Entry {

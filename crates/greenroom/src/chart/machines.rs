@@ -169,7 +169,7 @@ impl Machines {
             world.trace(actor, |_| Trace::new(state, event.name, Verdict::Refused, reason()));
             return false;
         }
-        self.offer(charts, world, actor, |run| match event.scope {
+        self.offer(charts, world, actor, |run| match run.scope_of(event) {
             Scope::Actor => run.receive(event),
             Scope::State => run.send_to_machines_of(state, event),
         })

@@ -1,12 +1,16 @@
 //! Charts: event-driven state machines. A chart is the definition, and a machine is one running copy.
 
+mod buffer;
 mod builder;
+mod choosing;
 mod definition;
 mod forms;
 mod instance;
 mod linking;
 mod lints;
 mod loading;
+mod loading_events;
+mod loading_rules;
 mod machines;
 mod mirror;
 mod outline;
@@ -15,6 +19,7 @@ mod queue;
 mod routes;
 mod selection;
 mod step;
+mod timeouts;
 mod transition;
 
 pub use builder::{ActionBuilder, ChartBuilder, RuleBuilder, StateBuilder};

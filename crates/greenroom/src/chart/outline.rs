@@ -24,6 +24,7 @@ impl<'n> Outline<'n> {
             uses: Uses::default(),
             payloads: Vec::new(),
             owner_events: Vec::new(),
+            policies: Vec::new(),
             runs_on: RunsOn::Server,
             pace: Pace::Tick,
             queue_limit: 256,

@@ -8,6 +8,17 @@ impl Run<'_> {
     /// Offers an event to this machine and its sub-machines. Says whether any received it.
     #[inline]
     pub(super) fn receive(&mut self, event: &Event) -> bool {
+        if self.chart.policies.is_empty() { self.accept(event) } else { self.receive_with_defaults(event) }
+    }
+
+    #[inline(never)]
+    fn receive_with_defaults(&mut self, event: &Event) -> bool {
+        let event = self.with_defaults(event);
+        self.accept(&event)
+    }
+
+    #[inline(always)]
+    fn accept(&mut self, event: &Event) -> bool {
         let mut received = self.enqueue(event);
         if event.submachines && !self.machine.children().is_empty() {
             received |= self.pass_down(event);
@@ -30,18 +41,16 @@ impl Run<'_> {
         if !self.admits(event.name) {
             return false;
         }
+        if event.is_buffered {
+            // A tick looks for buffered events only in a machine that has this.
+            self.machine.extra();
+        }
         let queue = &mut self.machine.queue;
         if queue.capacity() == 0 {
             // Most machines never hold two events, and the default first step is room for four.
             queue.reserve_exact(1);
         }
-        queue.push_back(Pending {
-            name: event.name,
-            fields: event.fields.clone(),
-            sent_at: self.now,
-            expires_at: self.now + event.expire,
-            origin: Origin::Sent { handlers: event.handlers },
-        });
+        queue.push_back(Pending::sent(event, self.now));
         true
     }
 
@@ -59,7 +68,11 @@ impl Run<'_> {
         self.discard(Verdict::Expired, "it outlived its `expire`", |waiting| {
             is_match(waiting) && waiting.expires_at < now
         });
-        let extra = self.machine.extra.iter().flat_map(|extra| extra.raised.iter().chain(&extra.deferred));
+        let extra = self
+            .machine
+            .extra
+            .iter()
+            .flat_map(|extra| extra.raised.iter().chain(&extra.deferred).chain(&extra.buffered));
         let is_waiting = self.machine.queue.iter().chain(extra).any(is_match);
         if is_waiting {
             self.trace(event.name, Verdict::Refused, || {
@@ -72,8 +85,11 @@ impl Run<'_> {
     /// Whether there is room for one more event. Reports either way.
     #[inline]
     fn admits(&mut self, event: Name) -> bool {
-        let set_aside =
-            self.machine.extra.as_ref().map_or(0, |extra| extra.raised.len() + extra.deferred.len());
+        let set_aside = self
+            .machine
+            .extra
+            .as_ref()
+            .map_or(0, |extra| extra.raised.len() + extra.deferred.len() + extra.buffered.len());
         let is_live = matches!(self.machine.status, Status::Running | Status::Between);
         if !is_live || self.machine.queue.len() + set_aside >= self.chart.queue_limit {
             self.refuse(event, is_live);
@@ -109,8 +125,11 @@ impl Run<'_> {
     pub(super) fn take_raised(&mut self) {
         let mut inward = std::mem::take(&mut self.world.inward);
         for command in inward.drain(..) {
-            if let Command::Raise(event) = command {
-                self.raise(event.name, event.fields, Origin::Sent { handlers: true });
+            let Command::Raise(event) = command else { continue };
+            let event = self.with_defaults(&event);
+            if (event.queue == QueuePolicy::All || !self.apply_policy(&event)) && self.admits(event.name) {
+                let event = Pending::sent(&event, self.now);
+                self.machine.extra().raised.push_back(event);
             }
         }
         self.world.inward = inward;
@@ -181,6 +200,7 @@ impl Run<'_> {
         if let Some(extra) = &mut self.machine.extra {
             extra.raised.retain(&mut keep);
             extra.deferred.retain(&mut keep);
+            extra.buffered.retain(&mut keep);
         }
         self.machine.queue.retain(keep);
     }

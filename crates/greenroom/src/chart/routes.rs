@@ -13,7 +13,8 @@ const BUDGET: usize = 1 << 18;
 
 #[derive(Debug, Default)]
 pub(super) struct Routes {
-    /// Every rule that an event can meet, in the order it meets them. `None` if a deferral or `*` is among them.
+    /// Every rule that an event can meet, in the order it meets them. `None` if a deferral, `*`, a
+    /// cooldown or a choice is among them.
     by_event: Option<Box<[(Name, Route)]>>,
     by_timeout: Box<[Route]>,
 }
@@ -49,8 +50,8 @@ pub(super) fn plan(chart: &mut Chart) {
         }
         let route = |rule| Route { rule, path: path(chart, leaf, &chart.rules[rule]) };
         let by_event = bodies().flat_map(|body| &body.on).map(|&(pattern, rule)| match pattern {
-            Pattern::Family(event) => Some((event, route(rule))),
-            Pattern::Any => None,
+            Pattern::Family(event) if chart.rules[rule].is_plain() => Some((event, route(rule))),
+            _ => None,
         });
         let by_event = by_event.collect::<Option<_>>().filter(|_| bodies().all(|body| body.defer.is_empty()));
         chart.states[leaf].routes = Routes { by_event, by_timeout: timeouts().map(route).collect() };
@@ -58,7 +59,7 @@ pub(super) fn plan(chart: &mut Chart) {
 }
 
 fn path(chart: &Chart, leaf: StateId, rule: &Rule) -> Option<Path> {
-    let (&[mut target], None) = (&rule.targets[..], &rule.via) else { return None };
+    let (&[mut target], None, true) = (&rule.targets[..], &rule.via, rule.is_plain()) else { return None };
     let inside = |innermost| {
         std::iter::once(innermost).chain(chart.ancestors(innermost)).take_while(|&id| id != rule.domain)
     };

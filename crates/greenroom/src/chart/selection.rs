@@ -90,21 +90,22 @@ impl Run<'_> {
 
     pub(super) fn is_enabled(&mut self, id: RuleId, event: Option<&Pending>) -> bool {
         let rule = &self.chart.rules[id];
-        if rule.is_handler() && event.is_some_and(|event| event.origin == Origin::Sent { handlers: false }) {
+        if rule.is_handler() && event.is_some_and(Pending::skips_handlers) {
             self.skip(id, event, |_| "it was sent with `handlers=false`".into());
             return false;
         }
-        let Some(guard) = &rule.guard else { return true };
-        let frame = self.frame(rule.source, event);
-        let holds = guard.holds(self.world, &frame);
-        if !holds {
-            self.skip(id, event, |world| guard.why_not(world, &frame));
+        if let Some(guard) = &rule.guard {
+            let frame = self.frame(rule.source, event);
+            if !guard.holds(self.world, &frame) {
+                self.skip(id, event, |world| guard.why_not(world, &frame));
+                return false;
+            }
         }
-        holds
+        rule.is_plain() || self.is_available(id, event)
     }
 
     #[inline]
-    fn skip(&mut self, rule: RuleId, event: Option<&Pending>, why: impl FnOnce(&World) -> String) {
+    pub(super) fn skip(&mut self, rule: RuleId, event: Option<&Pending>, why: impl FnOnce(&World) -> String) {
         let (chart, rule) = (self.chart, &self.chart.rules[rule]);
         self.world.trace(self.actor, |world| {
             let subject = event.map_or(known!("rule"), |event| event.name);

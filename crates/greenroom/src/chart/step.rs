@@ -25,17 +25,30 @@ impl Run<'_> {
 
     #[inline]
     pub(super) fn tick(&mut self) {
-        let moved = match (self.machine.status, self.chart.pace) {
+        let mut moved = match (self.machine.status, self.chart.pace) {
             (Status::Running, Pace::Tick) => self.tick_once(),
             (Status::Running, Pace::Settle) => self.tick_until_settled(),
             (Status::Between, _) => self.travel(),
             (Status::Finished | Status::Halted, _) => return,
         };
+        if self.machine.extra.is_some() && self.machine.status == Status::Running {
+            moved |= self.finish_tick();
+        }
         // The new states have not been looked at, and nor have the sub-machines that the tick stopped short of.
         if moved && (self.chart.has_always || !self.machine.children().is_empty()) {
             self.world.wake(self.actor, System::Chart);
         }
         self.set_alarm();
+    }
+
+    /// Buffered events get the last word, so that none waits a tick for the state that takes it.
+    #[inline(never)]
+    fn finish_tick(&mut self) -> bool {
+        let moved = self.drain_buffer();
+        if moved && self.chart.pace == Pace::Settle {
+            self.settle(&mut Steps::default());
+        }
+        moved
     }
 
     /// While the actor is paused, only a `via` goes on.
@@ -55,6 +68,12 @@ impl Run<'_> {
     fn tick_once(&mut self) -> bool {
         // What is raised from here on waits for the next tick.
         let mut raised = self.machine.extra.as_ref().map_or(0, |extra| extra.raised.len());
+        if self.machine.extra.is_some()
+            && raised == 0
+            && self.take_buffered(&mut Selection::default()) == Some(true)
+        {
+            return true;
+        }
         while let Some(event) = self.next_event(&mut raised) {
             let routed = if event.expires_at < self.now { None } else { self.route_event(&event) };
             if routed.unwrap_or_else(|| self.process(event, &mut Selection::default())) {
@@ -71,8 +90,8 @@ impl Run<'_> {
             }
         }
         self.tick_states();
-        while let Some(slot) = self.due_timeout() {
-            if self.time_out(slot, &mut Selection::default()) {
+        while let Some(rules) = self.due_timeout() {
+            if self.time_out(rules, &mut Selection::default()) {
                 return true;
             }
         }
@@ -100,17 +119,17 @@ impl Run<'_> {
         }
         steps.taken = 0;
         while self.machine.status == Status::Running
-            && let Some(slot) = self.due_timeout()
+            && let Some(rules) = self.due_timeout()
         {
             let mut selection = Selection::default();
-            self.time_out(slot, &mut selection);
+            self.time_out(rules, &mut selection);
             self.count_step(&mut steps, &selection);
             self.settle(&mut steps);
         }
         false
     }
 
-    /// Follows `always` rules and raised events until there are no more.
+    /// Follows `always` rules, raised events and buffered ones until there are no more.
     fn settle(&mut self, steps: &mut Steps) {
         while self.machine.status == Status::Running {
             let mut selection = Selection::default();
@@ -118,11 +137,11 @@ impl Run<'_> {
                 self.follow_always(&mut selection);
             }
             if selection.rules.is_empty() {
-                let Some(event) = self.machine.extra.as_mut().and_then(|extra| extra.raised.pop_front())
-                else {
+                if let Some(event) = self.machine.extra.as_mut().and_then(|extra| extra.raised.pop_front()) {
+                    self.process(event, &mut selection);
+                } else if self.take_buffered(&mut selection).is_none() {
                     return;
-                };
-                self.process(event, &mut selection);
+                }
             }
             self.count_step(steps, &selection);
         }
@@ -171,6 +190,15 @@ impl Run<'_> {
             self.defer(event, state);
             return false;
         }
+        if selection.rules.is_empty() && matches!(event.origin, Origin::Buffered { .. }) {
+            self.hold(event);
+            return false;
+        }
+        self.take(&event, selection)
+    }
+
+    /// Fires the rules that an event has selected, if there are any.
+    pub(super) fn take(&mut self, event: &Pending, selection: &Selection) -> bool {
         let chart = self.chart;
         let machine = &*self.machine;
         self.world.trace(self.actor, |_| match selection.rules.first() {
@@ -202,7 +230,7 @@ impl Run<'_> {
                 format!("the task of `{}` failed, and it has no `failed` rule", state.name),
             );
         }
-        self.fire(&selection.rules, Some(&event))
+        self.fire(&selection.rules, Some(event))
     }
 
     fn follow_always(&mut self, selection: &mut Selection) -> bool {
@@ -242,33 +270,6 @@ impl Run<'_> {
         }
     }
 
-    /// When each active state's next timeout is due, with its depth and its slot.
-    #[inline]
-    fn timeouts(&self) -> impl Iterator<Item = (Time, usize, usize)> {
-        let slots =
-            if self.chart.states[self.machine.innermost()].is_timed { &self.machine.slots[..] } else { &[] };
-        slots.iter().enumerate().filter_map(|(index, slot)| {
-            let state = &self.chart.states[slot.state()?];
-            Some((slot.entered_at + state.body.timeouts.get(slot.spent as usize)?.after, state.depth, index))
-        })
-    }
-
-    /// The earliest first, and then the innermost.
-    #[inline]
-    fn due_timeout(&self) -> Option<usize> {
-        let due = self.timeouts().filter(|&(due, ..)| due <= self.now);
-        due.min_by_key(|&(due, depth, _)| (due, std::cmp::Reverse(depth))).map(|(.., slot)| slot)
-    }
-
-    fn time_out(&mut self, slot: usize, selection: &mut Selection) -> bool {
-        let slot = &mut self.machine.slots[slot];
-        let timeout = &self.chart.states[slot.state as StateId].body.timeouts[slot.spent as usize];
-        slot.spent += 1;
-        let Some(rule) = self.first_enabled(timeout.rules.clone(), None) else { return false };
-        selection.rules.push(rule);
-        self.route_timeout(rule)
-    }
-
     /// Sees to it that the actor is awake when this machine next has something to do.
     #[inline]
     fn set_alarm(&mut self) {
@@ -278,12 +279,22 @@ impl Run<'_> {
                 let is_busy =
                     |id: StateId| !chart.states[id].body.tick.is_empty() || chart.states[id].body.is_restless;
                 if !machine.queue.is_empty()
-                    || extra.as_ref().is_some_and(|extra| !extra.raised.is_empty())
+                    || extra
+                        .as_ref()
+                        .is_some_and(|extra| !extra.raised.is_empty() || !extra.buffered.is_empty())
                     || (chart.has_tick || chart.has_always) && machine.active().any(is_busy)
                 {
                     self.world.wake(self.actor, System::Chart);
-                } else if let Some(due) = self.timeouts().map(|(due, ..)| due).min() {
+                    return;
+                }
+                let timer = extra.as_ref().and_then(|extra| {
+                    extra.timers.iter().map(|timer| timer.due).chain(self.next_cooldown_end()).min()
+                });
+                if let Some(due) = self.next_fixed_timeout() {
                     self.world.wake_after(self.actor, due - self.now);
+                }
+                if let Some(due) = timer {
+                    self.world.wake_at(self.actor, due);
                 }
             }
             (Status::Between, Some(extra)) => {

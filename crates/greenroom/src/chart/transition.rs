@@ -11,10 +11,18 @@ impl Run<'_> {
     /// Runs rules that do not conflict: all exits, then their own actions, then all entries.
     /// Says whether any was a transition.
     pub(super) fn fire(&mut self, ids: &[RuleId], cause: Option<&Pending>) -> bool {
+        if ids.iter().all(|&id| self.chart.rules[id].is_plain()) {
+            return self.run_rules(ids, cause);
+        }
+        let committed = self.commit(ids, cause);
+        self.run_rules(&committed, cause)
+    }
+
+    fn run_rules(&mut self, ids: &[RuleId], cause: Option<&Pending>) -> bool {
         let chart = self.chart;
         let rules = ids.iter().map(|&id| &chart.rules[id]);
         let (mut moves, mut takes_time) = (false, false);
-        for rule in rules.clone().rev().filter(|rule| !rule.is_handler()) {
+        for rule in rules.clone().rev().filter(|rule| rule.moves()) {
             self.world.reach(&rule.location);
             self.leave_inside(rule.domain, cause);
             (moves, takes_time) = (true, takes_time || rule.via.is_some());
@@ -72,7 +80,7 @@ impl Run<'_> {
 
     #[inline]
     fn arrive(&mut self, ids: &[RuleId], cause: Option<&Pending>) {
-        for rule in ids.iter().map(|&id| &self.chart.rules[id]).filter(|rule| !rule.is_handler()) {
+        for rule in ids.iter().map(|&id| &self.chart.rules[id]).filter(|rule| rule.moves()) {
             self.enter_inside(rule.domain, &rule.targets, cause);
         }
         self.recall_deferred();
@@ -143,6 +151,7 @@ impl Run<'_> {
         if let Some(position) = extra.tasks.iter().rposition(|&(owner, _)| owner == id) {
             extra.tasks.remove(position).1.cancel(self.world);
         }
+        extra.timers.retain(|timer| timer.state != id);
         let is_its_result =
             |event: &Pending| matches!(event.origin, Origin::Result { state, .. } if state as StateId == id);
         self.discard(Verdict::Dropped, "its state was left", is_its_result);
@@ -275,6 +284,7 @@ impl Run<'_> {
     #[inline(never)]
     fn start_work(&mut self, id: StateId, cause: Option<&Pending>) {
         let body = &self.chart.states[id].body;
+        self.start_timers(id, cause);
         if let Some(task) = &body.task {
             let work = task.start(self.world, &self.frame(id, cause), self.now, System::Chart);
             self.machine.extra().tasks.push((id, work));

@@ -137,6 +137,15 @@ impl Context {
         })
     }
 
+    /// A number that, like a condition, gives the same answer however often it is asked.
+    pub(crate) fn weight(&mut self, reader: &mut Reader, node: &Node, is_watched: bool) -> Option<Expr> {
+        let weight = self.compile(reader, node, "a number", false, |line, cursor| {
+            line.expression(cursor, Some(Type::Float))
+        })?;
+        self.uses.watched.extend(weight.reads(Subject::Own).filter(|_| is_watched));
+        Some(weight)
+    }
+
     /// Parses all of a scalar, and reports its mistake if it has one.
     pub(super) fn compile<T>(
         &mut self,

@@ -9,15 +9,16 @@ pub(crate) fn read_event_option(
     key: &Word<'_>,
     cursor: &mut Cursor<'_>,
 ) -> Result<bool, Mistake> {
-    match key.text {
-        "queue" => event.queue = cursor.word("a queue policy")?.one_of()?,
-        "scope" => event.scope = cursor.word("a scope")?.one_of()?,
-        "expire" if cursor.eat_keyword("never") => event.expire = Time::MAX,
-        "expire" => event.expire = cursor.duration()?,
-        "handlers" => event.handlers = cursor.bool()?,
-        "submachines" => event.submachines = cursor.bool()?,
+    let so_far = event.clone();
+    *event = match key.text {
+        "queue" => so_far.queue(cursor.word("a queue policy")?.one_of()?),
+        "scope" => so_far.scope(cursor.word("a scope")?.one_of()?),
+        "expire" if cursor.eat_keyword("never") => so_far.expire(Time::MAX),
+        "expire" => so_far.expire(cursor.duration()?),
+        "handlers" => so_far.handlers(cursor.bool()?),
+        "submachines" => so_far.submachines(cursor.bool()?),
         _ => return Ok(false),
-    }
+    };
     Ok(true)
 }
 
