@@ -25,6 +25,11 @@ impl<T> Catalog<T> {
         self.items.push(item);
     }
 
+    /// Lets the latest item be found by another name too.
+    pub(crate) fn alias_last(&mut self, name: Name) {
+        self.indices.insert(name, self.items.len() as u32 - 1);
+    }
+
     pub(crate) fn index_of(&self, name: Name) -> Option<u32> {
         self.indices.get(name).copied()
     }

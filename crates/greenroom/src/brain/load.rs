@@ -8,7 +8,7 @@ use super::table::{Preset, Table};
 use super::wants::Alert;
 use crate::base::{Name, Priority, System, Time, Value, Vec3, Words, hidden};
 use crate::expr::{ACTIONS, Actions, Context, RESULTS, VARS, WITH, WORK, read_field_types};
-use crate::source::{Code, Form, Key, Keys, Node, NodeKind, Reader, Shape};
+use crate::source::{Code, EXTENDS, Form, Key, Keys, Node, NodeKind, Reader, Shape};
 
 const A_STATE: Shape = Shape::Text;
 
@@ -52,6 +52,7 @@ static A_STATES_SETTINGS: Shape = Shape::Form(&STATE);
 pub(crate) static FORM: Form = Form {
     name: "a brain",
     keys: &[
+        EXTENDS,
         Key::new("preset", Shape::Words(Preset::WORDS), "The table and timings to start from."),
         Key::new("initial", A_STATE, "The first state. By default idle."),
         Key::new("home", A_STATE, "Where it returns when nothing is the matter. By default `initial`."),
@@ -190,7 +191,7 @@ fn read_job(context: &mut Context, reader: &mut Reader, keys: Keys<'_>) -> Optio
     if keys.get("chart").is_none() {
         reader.forbid(keys, "done", "needs a `task` or a `chart` that can finish");
     }
-    let chart = keys.read("chart", reader, Reader::mention)?;
+    let chart = reader.reference("chart", keys.get("chart")?)?;
     let job = Job::Chart(chart.name);
     context.uses.charts.push(chart);
     Some(job)

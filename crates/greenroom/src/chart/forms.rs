@@ -2,8 +2,8 @@
 
 use super::definition::{Depth, Pace, RunsOn, Sender};
 use crate::base::{Type, Words};
-use crate::expr::{ACTIONS, RESULTS, VARS, WITH, WORK};
-use crate::source::{Form, Key, Shape};
+use crate::expr::{ACTIONS, PARAMS, RESULTS, VARS, WITH, WORK};
+use crate::source::{EXTENDS, Form, Key, Shape};
 
 const IF: Key = Key::new("if", Shape::Text, "A condition. Without one, the rule is always enabled.");
 const TO: Key = Key::new("to", Shape::NAMES, "The state to go to, or one in each of several regions.");
@@ -88,6 +88,7 @@ pub(super) static STATE: Form = Form {
         TICK,
         MACHINES,
         Key::new("task", WORK, "A task that starts on entry and is cancelled on exit, or a duration."),
+        Key::new("chart", Shape::Text, "A chart whose states and rules become this state's own."),
         WITH,
         RESULTS,
         Key::new("done", RULES, "Rules for when its task, its sub-machines or its states finish."),
@@ -105,6 +106,8 @@ pub(super) static STATE: Form = Form {
 pub(crate) static FORM: Form = Form {
     name: "a chart",
     keys: &[
+        EXTENDS,
+        PARAMS,
         VARS,
         Key::new(
             "events",

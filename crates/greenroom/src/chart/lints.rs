@@ -3,15 +3,26 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{Chart, Kind, Pattern, ROOT, RuleId, State, StateId};
+use super::using::ScopeId;
 use crate::base::Name;
 use crate::source::{Code, Keys, Reader, Span};
 
-pub(super) fn check(chart: &Chart, reader: &mut Reader, written: &[(Keys<'_>, Span)], rule_spans: &[Span]) {
+pub(super) fn check(
+    chart: &Chart,
+    reader: &mut Reader,
+    written: &[(Keys<'_>, Span)],
+    homes: &[ScopeId],
+    rule_spans: &[Span],
+) {
     let reachable = reachable_states(chart);
     let left = states_that_can_be_left(chart);
     let handled = Handled::by(chart.states.iter());
     let mut lints = Lints { chart, reader, rule_spans };
     for (id, (state, &(keys, span))) in chart.states.iter().zip(written).enumerate() {
+        // A chart that is used as a state has had its own warnings.
+        if homes[id] > 0 {
+            continue;
+        }
         if !reachable[id] && reachable[state.parent] {
             lints
                 .reader
@@ -176,7 +187,7 @@ impl Lints<'_> {
                     .hint("remove the rule or the deferral");
             }
         }
-        for (&pattern, node) in state.body.defer.iter().zip(keys.each("defer")) {
+        for (&pattern, node) in state.body.defer.iter().rev().zip(keys.each("defer").iter().rev()) {
             let because = if !handled.overlaps(pattern) {
                 "no rule of this chart takes them".into()
             } else if !can_be_left && state.children.is_empty() {

@@ -1,18 +1,21 @@
 //! The second pass over a chart: what each state does.
 
-use super::definition::{Body, Chart, Entry, Kind, Pattern, ROOT, Rule, StateId, Timeout};
+use std::mem::take;
+
+use super::definition::{Body, Chart, Entry, Kind, Pattern, Rule, StateId, Timeout};
 use super::forms::{ENTRY, FORM};
 use super::lints;
-use super::loading_events::read_events;
 use super::outline::Outline;
 use super::payloads::Payloads;
-use crate::base::{Name, System};
-use crate::expr::{Context, Length, WorkDef, read_field_types};
+use super::using::{ScopeId, Used};
+use crate::base::Name;
+use crate::expr::{Context, Length, Params, Uses, WorkDef, read_field_types};
 use crate::source::{Code, Keys, Node, NodeKind, Reader, Span};
 
 pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Chart {
     let keys = reader.keys(root, &FORM);
-    let mut outline = Outline::read(name, reader, keys);
+    let used = Used::by(reader, root);
+    let mut outline = Outline::read(name, reader, keys, &used);
     let chart = &mut outline.chart;
     let limit = |reader: &mut Reader, node| reader.whole_in(node, 1..=1_000_000).map(|limit| limit as usize);
     chart.pace = keys.read("pace", reader, Reader::word).unwrap_or(chart.pace);
@@ -20,23 +23,23 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Chart {
     chart.queue_limit = keys.read("queue_limit", reader, limit).unwrap_or(chart.queue_limit);
     chart.step_limit = keys.read("step_limit", reader, limit).unwrap_or(chart.step_limit);
 
-    let mut context = Context::new(System::Chart);
-    context.read_vars(reader, keys.get("vars"));
-    read_events(chart, &mut context, reader, keys.get("events"));
-    context.chart = Some((name, chart.named.keys().copied().collect()));
-    let payloads = Payloads::of(chart);
-    let mut loader =
-        Loader { outline, payloads, context, reader, rule_spans: Vec::new(), options: Vec::new() };
+    let mut uses = Uses::default();
+    let (mut context, _) = outline.declare(reader, 0, &mut uses);
+    let inner = (1..outline.scopes.len()).map(|scope| outline.declare(reader, scope, &mut uses)).collect();
+    context.uses = uses;
+    let payloads = Payloads::of(&outline.chart);
+    let (rule_spans, options) = (Vec::new(), Vec::new());
+    let mut loader = Loader { outline, payloads, context, inner, scope: 0, reader, rule_spans, options };
     for state in 0..loader.outline.chart.states.len() {
         loader.outline.chart.states[state].body = loader.body(state);
     }
 
     loader.place_options();
-    let Loader { outline: Outline { mut chart, written, .. }, context, rule_spans, .. } = loader;
+    let Loader { outline: Outline { mut chart, written, homes, .. }, context, rule_spans, .. } = loader;
     chart.uses = context.uses;
     summarize(&mut chart);
     if !reader.diagnostics.has_errors() {
-        lints::check(&chart, reader, &written, &rule_spans);
+        lints::check(&chart, reader, &written, &homes, &rule_spans);
     }
     chart
 }
@@ -69,7 +72,11 @@ fn summarize(chart: &mut Chart) {
 pub(super) struct Loader<'a, 'n> {
     pub(super) outline: Outline<'n>,
     payloads: Payloads,
+    /// That of the current scope.
     pub(super) context: Context,
+    pub(super) scope: ScopeId,
+    /// The context and the parameters of each scope but the first.
+    pub(super) inner: Vec<(Context, Params)>,
     pub(super) reader: &'a mut Reader,
     pub(super) rule_spans: Vec<Span>,
     /// The rules under every `choose`. They go after all the others, so that each list of rules has no gaps.
@@ -78,8 +85,27 @@ pub(super) struct Loader<'a, 'n> {
 
 impl Loader<'_, '_> {
     fn body(&mut self, id: StateId) -> Body {
-        let (keys, _) = self.outline.written[id];
+        let (keys, home) = (self.outline.written[id].0, self.outline.homes[id]);
+        let opened = self.outline.opened[id].map(|scope| (scope, self.outline.scopes[scope].keys));
+        // The top of a chart that the state uses lies inside the state's own keys, so its rules come first.
+        let layers = || opened.into_iter().chain([(home, keys)]);
         let mut body = Body::default();
+        for (scope, keys) in layers() {
+            self.within(scope, |loader| loader.reactions(id, keys, &mut body));
+        }
+        body.timeouts.sort_by_key(|timeout| timeout.after);
+
+        self.context.event = None;
+        let first = self.outline.chart.rules.len();
+        for (scope, keys) in layers() {
+            self.within(scope, |loader| keys.get("always").map(|node| loader.rules(id, node, true)));
+        }
+        body.always = first..self.outline.chart.rules.len();
+        body
+    }
+
+    /// Wraps what one file says of the state around what `body` holds already.
+    fn reactions(&mut self, id: StateId, keys: Keys<'_>, body: &mut Body) {
         for map in keys.each("on") {
             for (event, node) in self.reader.entries(map) {
                 let pattern = self.pattern(event);
@@ -90,22 +116,29 @@ impl Loader<'_, '_> {
                 );
             }
         }
-        body.defer = keys.each("defer").iter().filter_map(|node| self.pattern(node)).collect();
+        body.defer.extend(keys.each("defer").iter().filter_map(|node| self.pattern(node)));
 
         // Any event may be the cause of an entry or an exit.
         self.offer_fields(Pattern::Any);
-        body.initial = self.initial(id, keys);
-        body.enter = self.context.actions(self.reader, keys.get("enter"));
-        body.exit = self.context.actions(self.reader, keys.get("exit"));
-        body.machine_names = self.reader.mentions(keys.each("machines"));
-        self.context.uses.charts.extend(body.machine_names.iter().cloned());
-        if id != ROOT {
-            self.completion(id, keys, &mut body);
+        let mut enter = self.context.actions(self.reader, keys.get("enter"));
+        match self.outline.opened[id].filter(|&scope| scope != self.scope) {
+            Some(scope) => {
+                let (params, user) = (&self.inner[scope - 1].1, keys.span_of("chart").unwrap_or_default());
+                enter = enter.then(self.context.bind(self.reader, params, keys.get("with"), user));
+            }
+            None => body.initial = self.initial(id, keys),
+        }
+        body.enter = enter.then(take(&mut body.enter));
+        body.exit = take(&mut body.exit).then(self.context.actions(self.reader, keys.get("exit")));
+        let machines = self.reader.references("chart", keys.each("machines"));
+        self.context.uses.charts.extend(machines.iter().cloned());
+        body.machine_names.extend(machines);
+        if keys.allows("done") {
+            self.completion(id, keys, body);
         }
 
         self.context.event = None;
-        body.tick = self.context.actions(self.reader, keys.get("tick"));
-        body.always = keys.get("always").map_or(0..0, |node| self.rules(id, node, true));
+        body.tick = self.context.actions(self.reader, keys.get("tick")).then(take(&mut body.tick));
         for (key, node) in self.reader.entries(keys.get("after")) {
             let rules = self.rules(id, node, false);
             self.offer_fields(Pattern::Any);
@@ -115,8 +148,6 @@ impl Loader<'_, '_> {
             }
             self.context.event = None;
         }
-        body.timeouts.sort_by_key(|timeout| timeout.after);
-        body
     }
 
     /// The state's task, and the rules for its end.
@@ -124,11 +155,12 @@ impl Loader<'_, '_> {
         let state = &self.outline.chart.states[id];
         let has_states = !state.children.is_empty();
         body.done_event = has_states.then(|| format!("done.state.{}", state.name).into());
-        let task = self.context.work_in(self.reader, keys);
+        let is_chart = keys.get("chart").is_some();
+        let task = if is_chart { None } else { self.context.work_in(self.reader, keys) };
         if keys.get("task").is_none() && matches!(state.kind, Kind::Leaf | Kind::Compound | Kind::Parallel) {
             self.reader.forbid(keys, "failed", "is for a task, but the state has none");
             self.reader.forbid(keys, "results", "is for a task, but the state has none");
-            if !has_states && keys.get("machines").is_none() {
+            if !has_states && !is_chart && keys.get("machines").is_none() {
                 self.reader.forbid(keys, "done", "needs a `task`, `machines` or `states` that can finish");
             }
         }

@@ -35,7 +35,7 @@ impl Loader<'_, '_> {
 
     fn rule(&mut self, source: StateId, node: &Node, keys: Option<Keys<'_>>, is_watched: bool) -> Rule {
         let chart = &self.outline.chart;
-        let scopes: Vec<StateId> =
+        let places: Vec<StateId> =
             [chart.states[source].parent, source].into_iter().chain(chart.ancestors(source)).collect();
         let location = self.reader.locate(node.span);
         let mut rule = Rule {
@@ -54,7 +54,7 @@ impl Loader<'_, '_> {
         if let Some(keys) = keys {
             let guard = if is_watched { Context::guard } else { Context::passing_guard };
             rule.guard = keys.get("if").and_then(|node| guard(&mut self.context, self.reader, node));
-            rule.targets = keys.get("to").map_or(Vec::new(), |node| self.targets(node, &scopes));
+            rule.targets = keys.get("to").map_or(Vec::new(), |node| self.targets(node, &places));
             rule.actions = self.context.actions(self.reader, keys.get("do"));
             rule.via = keys.get("via").and_then(|node| self.context.work(self.reader, node));
             rule.cooldown = keys.get("cooldown").and_then(|node| self.context.length(self.reader, node));
@@ -63,7 +63,7 @@ impl Loader<'_, '_> {
                 self.reader.forbid(keys, "via", "makes a transition take time, but this rule has no `to`");
             }
         } else {
-            rule.targets = self.targets(node, &scopes);
+            rule.targets = self.targets(node, &places);
         }
 
         let chart = &self.outline.chart;
@@ -71,8 +71,10 @@ impl Loader<'_, '_> {
             chart.states[outer].kind == Kind::Compound
                 && rule.targets.iter().all(|&target| chart.is_inside(target, outer))
         };
+        // No rule leaves the root of its own file, even where that root is a state of another chart.
+        let fence = self.outline.scopes[self.scope].state;
         let candidates = is_internal.then_some(source).into_iter().chain(chart.ancestors(source));
-        rule.domain = { candidates }.find(holds_all).unwrap_or(ROOT);
+        rule.domain = candidates.take_while(|&outer| outer > fence).find(holds_all).unwrap_or(fence);
         rule
     }
 
@@ -125,11 +127,14 @@ impl Loader<'_, '_> {
     }
 
     /// One state, or several that can be active together.
-    pub(super) fn targets(&mut self, node: &Node, scopes: &[StateId]) -> Vec<StateId> {
+    pub(super) fn targets(&mut self, node: &Node, places: &[StateId]) -> Vec<StateId> {
         if node.one_or_many().is_empty() {
             self.empty_target(node.span);
         }
-        let found = node.one_or_many().iter().filter_map(|node| self.outline.find(self.reader, node, scopes));
+        let found = node
+            .one_or_many()
+            .iter()
+            .filter_map(|node| self.outline.find(self.reader, node, places, self.scope));
         let mut targets: Vec<StateId> = found.collect();
         targets.sort_unstable();
         targets.dedup();

@@ -21,6 +21,7 @@ mod selection;
 mod step;
 mod timeouts;
 mod transition;
+mod using;
 
 pub use builder::{ActionBuilder, ChartBuilder, RuleBuilder, StateBuilder};
 pub(crate) use definition::{Chart, RunsOn};

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::definition::{Body, Chart, Depth, Kind, Pace, ROOT, RunsOn, State, StateId};
 use super::forms::STATE;
 use super::routes::Routes;
+use super::using::{Scope, ScopeId, Used};
 use crate::base::{Name, closest};
 use crate::expr::Uses;
 use crate::source::{Code, Keys, Node, Reader, Span};
@@ -14,11 +15,17 @@ pub(super) struct Outline<'n> {
     pub(super) chart: Chart,
     /// Each state's keys, and where its name is written.
     pub(super) written: Vec<(Keys<'n>, Span)>,
+    pub(super) scopes: Vec<Scope<'n>>,
+    /// For each state, the scope that it is written in, and the one that it opens if it is a `chart`.
+    pub(super) homes: Vec<ScopeId>,
+    pub(super) opened: Vec<Option<ScopeId>>,
+    pub(super) used: &'n Used,
+    pub(super) used_bytes: usize,
     children: FxHashMap<(StateId, Name), StateId>,
 }
 
 impl<'n> Outline<'n> {
-    pub(super) fn read(name: Name, reader: &mut Reader, keys: Keys<'n>) -> Self {
+    pub(super) fn read(name: Name, reader: &mut Reader, keys: Keys<'n>, used: &'n Used) -> Self {
         let chart = Chart {
             name,
             uses: Uses::default(),
@@ -36,7 +43,16 @@ impl<'n> Outline<'n> {
             has_always: false,
             has_tick: false,
         };
-        let mut outline = Self { chart, written: Vec::new(), children: FxHashMap::default() };
+        let mut outline = Self {
+            chart,
+            written: Vec::new(),
+            scopes: vec![Scope { chart: name, keys, state: ROOT }],
+            homes: Vec::new(),
+            opened: Vec::new(),
+            used,
+            used_bytes: 0,
+            children: FxHashMap::default(),
+        };
         if reader
             .required(keys, "states")
             .is_some_and(|states| states.is_empty() || states.is_map() && states.peek_entries().is_empty())
@@ -69,8 +85,17 @@ impl<'n> Outline<'n> {
             Some((ROOT, _)) => (name, 1),
             Some((_, parent)) => (format!("{}.{name}", parent.path).into(), parent.depth + 1),
         };
-        let entries = reader.entries(keys.get("states"));
-        let kind = read_kind(reader, keys, !entries.is_empty());
+        self.homes.push(parent.map_or(0, |parent| self.opened[parent].unwrap_or(self.homes[parent])));
+        let mut entries = reader.entries(keys.get("states"));
+        let mut kind = read_kind(reader, keys, !entries.is_empty());
+        let opened = (id != ROOT && kind == Kind::Leaf).then(|| self.open_scope(reader, id, keys)).flatten();
+        if let Some(Scope { keys, .. }) = opened.map(|scope| self.scopes[scope]) {
+            entries = reader.entries(keys.get("states"));
+            kind = read_kind(reader, keys, !entries.is_empty());
+        } else if id != ROOT && !entries.is_empty() {
+            reader.forbid(keys, "chart", "gives the state its states, but it has `states` already");
+        }
+        self.opened.push(opened);
         self.written.push((keys, span));
         self.chart.states.push(State {
             name,
@@ -152,16 +177,32 @@ impl<'n> Outline<'n> {
         })
     }
 
-    /// Looks inside each of `scopes` in turn, and then for the only state of that name.
-    pub(super) fn find(&self, reader: &mut Reader, node: &Node, scopes: &[StateId]) -> Option<StateId> {
+    /// Looks inside each of `places` in turn, and then for the only state of that name. A chart that is used as
+    /// a state sees nothing outside itself, and a file's own states come before those of the charts it uses.
+    pub(super) fn find(
+        &self,
+        reader: &mut Reader,
+        node: &Node,
+        places: &[StateId],
+        scope: ScopeId,
+    ) -> Option<StateId> {
         let name = node
             .scalar()
             .or_else(|| reader.expected("the name of a state", node))
             .and_then(|_| reader.name(node))?;
-        if let Some(found) = scopes.iter().find_map(|&scope| self.follow(scope, name.as_str())) {
+        let fence = self.scopes[scope].state;
+        let places = places.iter().filter(|&&place| place == fence || self.chart.is_inside(place, fence));
+        let nearby = places.filter_map(|&place| self.follow(place, name.as_str()));
+        if let Some(found) = nearby.clone().find(|&found| self.homes[found] == scope) {
             return Some(found);
         }
-        match self.chart.states_named(name) {
+        let named =
+            self.chart.states_named(name).iter().copied().filter(|&id| self.chart.is_inside(id, fence));
+        let (own, borrowed): (Vec<_>, Vec<_>) = named.partition(|&id| self.homes[id] == scope);
+        if let Some(found) = { nearby }.next().filter(|_| own.is_empty()) {
+            return Some(found);
+        }
+        match &if own.is_empty() { borrowed } else { own }[..] {
             [only] => return Some(*only),
             [] => {
                 let hint = closest(name.as_str(), self.chart.state_names())

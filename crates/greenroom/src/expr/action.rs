@@ -110,6 +110,11 @@ impl Actions {
         self.list.is_empty()
     }
 
+    /// These, and after them `others`.
+    pub(crate) fn then(self, others: Self) -> Self {
+        self.list.into_iter().chain(others.list).collect()
+    }
+
     /// Whether some branch assigns the actor's own variable.
     pub(crate) fn may_assign(&self, name: Name) -> bool {
         self.any(&|action| matches!(action, Action::Assign { var, .. } if *var == name))

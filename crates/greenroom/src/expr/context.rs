@@ -7,7 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::across::Reach;
 use super::term::{Function, Subject};
-use super::{Cursor, Declared, Expr, Lookup, Mistake, Quantifier, Scope, Term, Uses, Word, read_declaration};
+use super::{
+    Cursor, Declared, Expr, Lookup, Mistake, Params, Quantifier, Scope, Term, Uses, Word, read_declaration,
+};
 use crate::base::{Name, System, Type, Value, Words, hidden};
 use crate::source::{Code, Form, Key, Mention, Node, Reader, Shape, Site, Vocabulary};
 
@@ -34,6 +36,10 @@ pub(crate) struct Context {
     pub(super) system: Option<System>,
     /// A variable whose declaration is wrong has no type, and its uses are not reported again.
     vars: FxHashMap<Name, Option<Type>>,
+    /// What the actor calls each private variable.
+    private: FxHashMap<Name, Name>,
+    /// For a chart that is used as a state, that state's path.
+    pub(crate) used_as: Option<Name>,
     triggers: FxHashSet<Name>,
     /// The variables that the file declares, and the `of` of each.
     pub(super) kinds: FxHashMap<Name, Option<Name>>,
@@ -94,6 +100,16 @@ impl Context {
     }
 
     pub(crate) fn read_vars(&mut self, reader: &mut Reader, node: Option<&Node>) {
+        self.declare(reader, node, false);
+    }
+
+    /// Where a chart runs by itself, its parameters are ordinary variables.
+    pub(crate) fn read_params(&mut self, reader: &mut Reader, node: Option<&Node>) -> Params {
+        self.declare(reader, node, self.used_as.is_some())
+    }
+
+    fn declare(&mut self, reader: &mut Reader, node: Option<&Node>, are_private: bool) -> Params {
+        let mut all = Params::new();
         self.vars_are_damaged |= node.is_some_and(|node| !node.is_map() && !node.is_empty());
         for (key, node) in reader.entries(node) {
             Arc::make_mut(&mut self.names).extend(key.scalar().map(Name::new));
@@ -115,19 +131,46 @@ impl Context {
             }
             declared.of.iter().for_each(|kind| self.check_kind(reader, kind));
             self.kinds.insert(declared.name, declared.of.as_ref().map(|kind| kind.name));
-            self.vars.insert(declared.name, Some(declared.start.ty()));
-            self.uses.vars.push(declared);
+            let name = declared.name;
+            if are_private || node.peek("private").and_then(|node| reader.bool(node)) == Some(true) {
+                declared.name = self.make_private(reader, name, key);
+            }
+            self.vars.insert(name, Some(declared.start.ty()));
+            self.uses.vars.push(declared.clone());
+            all.push((name, declared));
         }
+        all
+    }
+
+    /// Gives a variable a name that no file can declare, and no other definition or use shares.
+    fn make_private(&mut self, reader: &mut Reader, name: Name, key: &Node) -> Name {
+        let Some(namespace) = reader.namespace.filter(|_| !self.has_var(name)) else {
+            reader.error(Code::Contradiction, key.span, format!("`{name}` cannot be private here")).hint(
+                "only a chart, a brain, an animator or an object can keep a variable of its own making",
+            );
+            return name;
+        };
+        let hidden = match self.used_as {
+            Some(state) => format!("{namespace}.{state}.{name}").into(),
+            None => format!("{namespace}.{name}").into(),
+        };
+        self.private.insert(name, hidden);
+        hidden
     }
 
     /// A condition. The system wakes when a variable that it reads changes.
     pub(crate) fn guard(&mut self, reader: &mut Reader, node: &Node) -> Option<Expr> {
         let guard = self.passing_guard(reader, node)?;
-        self.uses.watched.extend(guard.reads(Subject::Own));
+        self.watch(&guard);
+        Some(guard)
+    }
+
+    /// Makes the system wake for what the latest expression reads.
+    fn watch(&mut self, expr: &Expr) {
+        self.uses.watched.extend(expr.reads(Subject::Own));
         self.uses.watched.append(&mut self.reach.references);
         self.uses.interests.append(&mut self.reach.interests);
-        self.uses.watched_on_user.extend(guard.reads(Subject::User));
-        Some(guard)
+        self.uses.watched_on_user.extend(expr.reads(Subject::User));
     }
 
     /// A condition that is asked only when something else happens, so nothing needs to watch it.
@@ -142,7 +185,9 @@ impl Context {
         let weight = self.compile(reader, node, "a number", false, |line, cursor| {
             line.expression(cursor, Some(Type::Float))
         })?;
-        self.uses.watched.extend(weight.reads(Subject::Own).filter(|_| is_watched));
+        if is_watched {
+            self.watch(&weight);
+        }
         Some(weight)
     }
 
@@ -193,7 +238,7 @@ impl Line<'_> {
     pub(super) fn own_var(&self, name: Name, range: Range<usize>) -> Result<(Term, Type), Mistake> {
         let var = |name, ty| Ok((Term::Var { of: Subject::Own, name, ty }, ty));
         match self.context.vars.get(&name) {
-            Some(&Some(ty)) => var(name, ty),
+            Some(&Some(ty)) => var(self.context.private.get(&name).copied().unwrap_or(name), ty),
             Some(None) => Err(Mistake::already_reported(range)),
             None if self.context.triggers.contains(&name) => var(hidden::trigger(name), Type::Bool),
             None if name == hidden::time_scale() => var(name, Type::Float),

@@ -20,6 +20,11 @@ static VARIABLE: Form = Form {
             "For a reference, what it refers to: an actor's file, a definition or a tag.",
         ),
         Key::new("replicate", Shape::Bool, "Whether a server sends it to clients."),
+        Key::new(
+            "private",
+            Shape::Bool,
+            "Whether it belongs to this file alone, and to each use of a chart.",
+        ),
     ],
 };
 
@@ -29,6 +34,12 @@ pub(crate) const VARS: Key = Key::new(
     "vars",
     Shape::Map(&DECLARATION),
     "The actor's variables that this file uses, with their starting values.",
+);
+
+pub(crate) const PARAMS: Key = Key::new(
+    "params",
+    Shape::Map(&DECLARATION),
+    "Variables that a state which uses this chart sets by `with`. One with no value must be given.",
 );
 
 /// Words that mean something else where a variable could stand.

@@ -9,7 +9,7 @@ const MOST_ARGUMENTS: usize = 256;
 pub(crate) const WITH: Key = Key::new(
     "with",
     Shape::Map(&Shape::Either(&[Shape::Text, Shape::NUMBERS])),
-    "The task's arguments: values, or expressions that are worked out when it starts.",
+    "The arguments of the task or the chart: values, or expressions that are worked out when it starts.",
 );
 
 static TASK: Form = Form {
@@ -136,7 +136,7 @@ impl Context {
         Some(Expr::constant(value, reader.locate(node.span)))
     }
 
-    fn is_plain_text(&self, text: &str) -> bool {
+    pub(super) fn is_plain_text(&self, text: &str) -> bool {
         const MEANINGFUL: [&str; 8] =
             ["self", "user", "event", "brain", "object", "random", "time_in_state", "not"];
 

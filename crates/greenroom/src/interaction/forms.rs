@@ -4,11 +4,12 @@ use super::definition::{Cancel, StartAction, Tracking, Validate};
 use super::policy::Policy;
 use crate::base::Words;
 use crate::expr::{ACTIONS, VARS, WITH};
-use crate::source::{Form, Key, Shape};
+use crate::source::{EXTENDS, Form, Key, Shape};
 
 pub(crate) static FORM: Form = Form {
     name: "an object",
     keys: &[
+        EXTENDS,
         VARS,
         Key::new("state", Shape::Text, "The state that it starts in. By default empty."),
         Key::new("enabled", Shape::Bool, "Whether it starts enabled. By default true."),

@@ -6,7 +6,7 @@ use super::Definitions;
 use crate::base::{Name, Relevance, System, Vec3, hidden};
 use crate::expr::{Context, Uses, VARS};
 use crate::interaction::{INTERACTOR, InteractorDef, load_interactor};
-use crate::source::{Form, Key, Keys, Mention, Node, Reader, Shape};
+use crate::source::{EXTENDS, Form, Key, Keys, Mention, Node, Reader, Shape};
 
 const TAGS: Key =
     Key::new("tags", Shape::NAMES, "Names that it shares with others of its kind, such as `player`.");
@@ -30,7 +30,8 @@ const RELEVANCE: Key =
 pub(crate) static ACTOR: Form = Form {
     name: "an actor",
     keys: &[
-        TAGS, VARS, CHARTS, BRAIN, ANIMATOR, OBJECT, CHARACTER, AT, HEADING, UNPAUSED, REPLICATE, RELEVANCE,
+        EXTENDS, TAGS, VARS, CHARTS, BRAIN, ANIMATOR, OBJECT, CHARACTER, AT, HEADING, UNPAUSED, REPLICATE,
+        RELEVANCE,
     ],
 };
 
@@ -86,12 +87,12 @@ impl ActorDef {
         context.settable = vec![hidden::object_state(), hidden::object_enabled()];
         context.read_vars(reader, keys.get("vars"));
         Self {
-            from: keys.allows("from").then(|| keys.read("from", reader, Reader::mention)).flatten(),
+            from: keys.allows("from").then(|| reader.reference("actor", keys.get("from")?)).flatten(),
             tags: reader.mentions(keys.each("tags")).iter().map(|tag| tag.name).collect(),
-            charts: reader.mentions(keys.each("charts")),
-            brain: keys.read("brain", reader, Reader::mention),
-            animator: keys.read("animator", reader, Reader::mention),
-            object: keys.read("object", reader, Reader::mention),
+            charts: reader.references("chart", keys.each("charts")),
+            brain: keys.get("brain").and_then(|node| reader.reference("brain", node)),
+            animator: keys.get("animator").and_then(|node| reader.reference("animator", node)),
+            object: keys.get("object").and_then(|node| reader.reference("object", node)),
             interactor: keys
                 .get("interactor")
                 .map(|node| Arc::new(load_interactor(reader, node, &mut context))),

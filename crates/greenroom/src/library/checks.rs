@@ -35,7 +35,7 @@ fn variables_agree(definitions: &Definitions, diagnostics: &mut Diagnostics) {
     for actor in definitions.actors.items() {
         definitions.describe(actor, diagnostics);
     }
-    let charts = (0..).zip(definitions.charts.items()).filter(|(_, chart)| !chart.uses.charts.is_empty());
+    let charts = (0..).zip(definitions.charts.items());
     let brains = (0..).zip(definitions.brains.items()).filter(|(_, brain)| !brain.uses.charts.is_empty());
     let charts = charts.map(|(chart, _)| Parts { charts: vec![chart], ..Parts::default() });
     for parts in charts.chain(brains.map(|(brain, _)| Parts { brain: Some(brain), ..Parts::default() })) {

@@ -35,9 +35,10 @@ pub(super) fn scenario_actors(
     sources: &Sources,
     directory: Option<&Arc<Directory>>,
 ) -> Vec<(Name, ActorDef)> {
-    let mut cast = Vec::new();
+    let (mut cast, register) = (Vec::new(), Arc::new(sources.register()));
     for file in sources.of_kind(FileKind::Scenario).filter_map(|source| source.file.clone()) {
-        let mut reader = Reader { directory: directory.cloned(), ..Reader::new(file) };
+        let mut reader = Reader::new(file);
+        (reader.directory, reader.register) = (directory.cloned(), register.clone());
         let Some(root) = reader.parse() else { continue };
         for (name, node) in root.peek("actors").map_or(&[][..], Node::peek_entries) {
             let name = name.scalar().unwrap_or_default().into();

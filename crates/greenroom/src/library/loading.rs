@@ -10,7 +10,7 @@ use super::manifest::Manifest;
 use super::{ActorDef, Definitions, FileKind, Sources, checks};
 use crate::base::{Catalog, Name};
 use crate::expr::FieldTypes;
-use crate::source::{Code, Diagnostics, Directory, Mention, Node, Reader, Site, Vocabulary};
+use crate::source::{Code, Diagnostics, Directory, Mention, Node, Reader, Register, Site, Vocabulary};
 use crate::{animator, brain, chart, experience, interaction};
 
 pub(super) fn compile(
@@ -18,9 +18,11 @@ pub(super) fn compile(
     diagnostics: Diagnostics,
     directory: Option<Arc<Directory>>,
 ) -> Definitions {
+    let register = Arc::new(sources.register());
     let mut files = Files {
         sources,
         directory,
+        register: register.clone(),
         diagnostics,
         damaged: FxHashSet::default(),
         manifest: Manifest::default(),
@@ -45,6 +47,7 @@ pub(super) fn compile(
         watched_on_users: Vec::new(),
         read_across: FxHashSet::default(),
         directory: None,
+        register,
     };
 
     // Objects come last, because they read the variables of characters.
@@ -72,26 +75,37 @@ pub(super) fn compile(
 struct Files<'a> {
     sources: &'a Sources,
     directory: Option<Arc<Directory>>,
+    register: Arc<Register>,
     diagnostics: Diagnostics,
     damaged: FxHashSet<(FileKind, Name)>,
     manifest: Manifest,
 }
 
 impl Files<'_> {
+    /// Gives each definition with its full name.
     fn read<T>(&mut self, kind: FileKind, load: impl Fn(Name, &mut Reader, &Node) -> T) -> Vec<(Name, T)> {
         let mut definitions = Vec::new();
         for source in self.sources.of_kind(kind) {
+            // Experiences go by their tags, and their `extends` means something else.
+            let is_plain = kind != FileKind::Experience;
+            let name =
+                if is_plain { self.register.own_name(kind.as_str(), source.full_name) } else { source.name };
             let Some(mut reader) = source.file.clone().map(Reader::new) else {
-                self.damaged.insert((kind, source.name));
+                self.damaged.insert((kind, name));
                 continue;
             };
             reader.directory.clone_from(&self.directory);
-            if let Some(root) = reader.parse() {
-                self.manifest.add(kind, source.name, root.fingerprint());
-                definitions.push((source.name, load(source.name, &mut reader, &root)));
+            reader.register = self.register.clone();
+            reader.namespace = (is_plain && kind != FileKind::Actor).then(|| format!("{name}.{kind}").into());
+            let root = reader.parse().and_then(|root| {
+                if is_plain { reader.inherit(kind.as_str(), name, root) } else { Some(root) }
+            });
+            if let Some(root) = &root {
+                definitions.push((source.full_name, load(name, &mut reader, root)));
+                self.manifest.add(kind, name, root.fingerprint(), &reader.namesakes);
             }
-            if reader.diagnostics.has_errors() {
-                self.damaged.insert((kind, source.name));
+            if root.is_none() || reader.diagnostics.has_errors() {
+                self.damaged.insert((kind, name));
             }
             self.diagnostics.append(reader.diagnostics.capped());
         }
@@ -101,17 +115,20 @@ impl Files<'_> {
     fn catalog<T>(&mut self, kind: FileKind, load: impl Fn(Name, &mut Reader, &Node) -> T) -> Catalog<T> {
         let mut first_paths = FxHashMap::default();
         for source in self.sources.of_kind(kind) {
-            if let Some(first) = first_paths.insert(source.name, &source.path) {
+            if let Some(first) = first_paths.insert(source.full_name, &source.path) {
                 let message =
                     format!("there is another {kind} named `{}`, in `{}`", source.name, first.display());
                 self.diagnostics
                     .report(Code::Duplicate, &Site::whole(&source.path.to_string_lossy()), message)
-                    .hint("rename one of them");
-                self.damaged.insert((kind, source.name));
+                    .hint("rename one of them, or move it to another folder");
+                self.damaged.insert((kind, self.register.own_name(kind.as_str(), source.full_name)));
             }
         }
         let mut catalog = Catalog::new(kind.as_str());
-        self.read(kind, load).into_iter().for_each(|(name, definition)| catalog.add(name, definition));
+        for (full_name, definition) in self.read(kind, load) {
+            catalog.add(self.register.own_name(kind.as_str(), full_name), definition);
+            self.register.names(kind.as_str(), full_name).for_each(|name| catalog.alias_last(name));
+        }
         catalog
     }
 }

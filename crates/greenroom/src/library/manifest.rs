@@ -8,15 +8,18 @@ use fnv::FnvHasher;
 use super::FileKind;
 use crate::base::Name;
 
-/// A fingerprint for each definition, by its file's name. Folders do not count. Nor do experiences, which are
-/// compared when one is activated.
+/// A fingerprint for each definition, by its file's name. Folders count only where they tell namesakes apart.
+/// Experiences do not count: they are compared when one is activated.
 #[derive(Default)]
 pub(crate) struct Manifest(BTreeMap<String, u64>);
 
 impl Manifest {
-    pub(super) fn add(&mut self, kind: FileKind, name: Name, fingerprint: u64) {
+    /// Where names are shared, the file's folder decides what it refers to, so `namesakes` says what that is.
+    pub(super) fn add(&mut self, kind: FileKind, name: Name, fingerprint: u64, namesakes: &[Name]) {
+        let mut hasher = FnvHasher::with_key(fingerprint);
+        namesakes.iter().for_each(|name| hasher.write(format!("{name}\n").as_bytes()));
         if kind != FileKind::Experience {
-            self.0.insert(format!("{name}.{kind}.yaml"), fingerprint);
+            self.0.insert(format!("{name}.{kind}.yaml"), hasher.finish());
         }
     }
 

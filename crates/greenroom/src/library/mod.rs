@@ -35,7 +35,7 @@ use crate::chart::Chart;
 use crate::experience::Experience;
 use crate::expr::Uses;
 use crate::interaction::ObjectDef;
-use crate::source::{Diagnostics, Directory, Vocabulary};
+use crate::source::{Diagnostics, Directory, Register, Vocabulary};
 
 /// A project's definitions, compiled once and shared by every runtime made from them. A clone is cheap.
 #[derive(Clone)]
@@ -115,6 +115,7 @@ pub(crate) struct Definitions {
     /// The names that any definition emits, and the tasks that any starts.
     pub(crate) emits: Vocabulary,
     pub(crate) tasks: Vocabulary,
+    pub(crate) register: Arc<Register>,
     pub(crate) manifest: manifest::Manifest,
     pub(crate) diagnostics: Diagnostics,
     /// The definitions with errors. What depends on one is not blamed for it.

@@ -1,7 +1,7 @@
 //! The files that a library is made from.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::{find_files, read_file};
@@ -9,12 +9,14 @@ use super::kind::split_file_name;
 use super::{Definitions, FileKind, Library, directory};
 use crate::base::{Name, Words, closest};
 use crate::chart::ChartBuilder;
-use crate::source::{Code, Diagnostics, Site, SourceFile};
+use crate::source::{Code, Diagnostics, Register, Registered, Site, SourceFile};
 
 #[derive(Clone)]
 pub(crate) struct Source {
     pub(crate) kind: FileKind,
     pub(crate) name: Name,
+    /// Its folders within the project, and then its name.
+    pub(crate) full_name: Name,
     pub(crate) path: PathBuf,
     /// `None` if it could not be read.
     pub(crate) file: Option<Arc<SourceFile>>,
@@ -47,7 +49,7 @@ impl Sources {
             let kind = split_file_name(&path).map_or("", |(_, kind)| kind);
             if FileKind::of_path(&path).is_some() {
                 let file = read_file(&path).map_err(|diagnostic| self.diagnostics.add(diagnostic)).ok();
-                self.add(path, file);
+                self.add(folder.as_ref(), path, file);
             } else if let Some(likely) = closest(kind, FileKind::WORDS) {
                 let message = format!("this file is passed over, because `{kind}` is not a kind of file");
                 self.diagnostics
@@ -60,7 +62,7 @@ impl Sources {
 
     /// Adds a file's text. The path gives its name and kind, as in `door.chart.yaml`, and is never opened.
     pub fn file(mut self, path: impl AsRef<str>, text: impl AsRef<str>) -> Self {
-        self.add(path.as_ref().into(), Some(SourceFile::new(path.as_ref(), text.as_ref())));
+        self.add(Path::new(""), path.as_ref().into(), Some(SourceFile::new(path.as_ref(), text.as_ref())));
         self
     }
 
@@ -68,14 +70,30 @@ impl Sources {
     pub fn chart(mut self, chart: &ChartBuilder) -> Self {
         let path = format!("{}.chart.yaml", chart.name());
         let file = Some(SourceFile::new(&path, &chart.to_yaml()));
-        self.files.push(Source { kind: FileKind::Chart, name: chart.name().into(), path: path.into(), file });
+        let name = chart.name().into();
+        self.files.push(Source { kind: FileKind::Chart, name, full_name: name, path: path.into(), file });
         self
     }
 
-    fn add(&mut self, path: PathBuf, file: Option<Arc<SourceFile>>) {
+    fn add(&mut self, project: &Path, path: PathBuf, file: Option<Arc<SourceFile>>) {
         match (FileKind::of_path(&path), split_file_name(&path)) {
             (Some(kind), Some((name, _))) if !name.is_empty() => {
-                self.files.push(Source { kind, name: name.into(), path, file })
+                let folders = path
+                    .strip_prefix(project)
+                    .unwrap_or(&path)
+                    .parent()
+                    .into_iter()
+                    .flat_map(Path::components);
+                let folders = folders.filter(|folder| matches!(folder, Component::Normal(_)));
+                let folders: String =
+                    folders.map(|it| it.as_os_str().to_string_lossy().into_owned() + "/").collect();
+                self.files.push(Source {
+                    kind,
+                    name: name.into(),
+                    full_name: (folders + name).into(),
+                    path,
+                    file,
+                })
             }
             _ => {
                 self.diagnostics
@@ -113,6 +131,14 @@ impl Sources {
     /// The definitions, errors and all. Those with errors can be checked against, but never run.
     pub(crate) fn compile(&self) -> Definitions {
         directory::compile(self, &self.diagnostics)
+    }
+
+    pub(super) fn register(&self) -> Register {
+        let mut register = Register::default();
+        for Source { kind, full_name, file, .. } in &self.files {
+            register.add(Registered { kind: kind.as_str(), full_name: *full_name, file: file.clone() });
+        }
+        register
     }
 
     pub(crate) fn of_kind(&self, kind: FileKind) -> impl Iterator<Item = &Source> {

@@ -38,7 +38,9 @@ impl Script {
     pub(super) fn read(file: Arc<SourceFile>, definitions: &Definitions) -> (Self, Diagnostics) {
         let mut script =
             Self { rate: 60, seed: 0, actors: Vec::new(), cast: Cast::default(), steps: Vec::new() };
-        let mut reader = Reader { directory: Some(definitions.directory()), ..Reader::new(file) };
+        let mut reader = Reader::new(file);
+        reader.register = definitions.register.clone();
+        reader.directory = Some(definitions.directory());
         if let Some(root) = reader.parse() {
             script.fill(&mut reader, &root, definitions);
         }

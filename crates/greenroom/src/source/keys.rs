@@ -82,7 +82,7 @@ impl Reader {
             }
             has_strangers = true;
             if text.starts_with(SMART_QUOTES) {
-                self.smart_quote(self.file.char_at(key.span.start));
+                self.smart_quote(self.span_within(key, 0..text.ceil_char_boundary(1)));
                 continue;
             }
             let error = self.error(Code::UnknownKey, key.span, format!("{} has no key `{text}`", form.name));

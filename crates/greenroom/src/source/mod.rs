@@ -1,5 +1,6 @@
 //! Definition files as text: decoding, a spanned tree of YAML, typed reading, and diagnostics.
 
+mod borrowing;
 mod commas;
 mod diagnostic;
 mod diagnostics;
@@ -7,7 +8,9 @@ mod directory;
 mod file;
 mod form;
 mod keys;
+mod merging;
 mod reader;
+mod register;
 mod scalars;
 #[cfg(feature = "schema")]
 mod schema;
@@ -15,6 +18,7 @@ mod syntax_errors;
 mod tree;
 mod vocabulary;
 
+pub(crate) use borrowing::EXTENDS;
 pub(crate) use diagnostic::Code;
 pub use diagnostic::{Diagnostic, Severity, printable};
 pub use diagnostics::Diagnostics;
@@ -24,6 +28,7 @@ pub(crate) use file::{MAX_FILE_BYTES, Site, SourceFile, Span};
 pub(crate) use form::{Form, Key, Shape};
 pub(crate) use keys::Keys;
 pub(crate) use reader::{MAX_NAME_BYTES, Mention, Reader};
+pub(crate) use register::{Register, Registered};
 pub(crate) use scalars::{SMART_QUOTES, has_decimal_comma, parse_duration, parse_number};
 #[cfg(feature = "schema")]
 pub(crate) use schema::json_schema;

@@ -4,8 +4,8 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::{
-    Code, Diagnostic, Diagnostics, Directory, Keys, Node, NodeKind, SMART_QUOTES, Site, SourceFile, Span,
-    has_decimal_comma, parse_duration, parse_number,
+    Code, Diagnostic, Diagnostics, Directory, Keys, Node, NodeKind, Register, SMART_QUOTES, Site, SourceFile,
+    Span, has_decimal_comma, parse_duration, parse_number,
 };
 use crate::base::{Error, Location, Name, Time, Vec3, Words};
 
@@ -25,20 +25,39 @@ pub(crate) struct Reader {
     pub(crate) rests_on_damage: bool,
     /// What the project's other files declare. `None` while that is being found out.
     pub(crate) directory: Option<Arc<Directory>>,
+    /// The project's definitions, which this file may name.
+    pub(crate) register: Arc<Register>,
+    /// What the names of this definition's private variables start with, if it can have any.
+    pub(crate) namespace: Option<Name>,
+    /// The definitions that it has named which need a folder to tell them from others.
+    pub(crate) namesakes: Vec<Name>,
+    /// Other files whose trees are read as part of this one, each with how far its spans are shifted.
+    pub(super) borrowed: Vec<(usize, Arc<SourceFile>)>,
 }
 
 /// Reporting.
 impl Reader {
     pub(crate) fn new(file: Arc<SourceFile>) -> Self {
-        Self { file, diagnostics: Diagnostics::default(), rests_on_damage: false, directory: None }
+        Self {
+            file,
+            diagnostics: Diagnostics::default(),
+            rests_on_damage: false,
+            directory: None,
+            register: Arc::default(),
+            namespace: None,
+            namesakes: Vec::new(),
+            borrowed: Vec::new(),
+        }
     }
 
     pub(crate) fn site(&self, span: Span) -> Site {
-        Site { file: self.file.clone(), span }
+        let (file, span) = self.home_of(span);
+        Site { file: file.clone(), span }
     }
 
     pub(crate) fn locate(&self, span: Span) -> Location {
-        self.file.locate(span.start)
+        let (file, span) = self.home_of(span);
+        file.locate(span.start)
     }
 
     /// Reports an error or a warning, as the code says.
@@ -64,7 +83,7 @@ impl Reader {
     }
 
     pub(crate) fn decimal_comma(&mut self, span: Span) {
-        let text = self.file.slice(span).to_owned();
+        let text = self.slice(span).to_owned();
         self.error(Code::BadValue, span, format!("`{text}` has a decimal comma"))
             .hint(format!("write `{}`", text.replace(',', ".")));
     }
@@ -198,7 +217,7 @@ impl Reader {
                 let numbers: Vec<f64> = items.iter().filter_map(|item| self.number(item)).collect();
                 numbers.try_into().ok()
             }
-            NodeKind::List(items) if items.len() > N && has_decimal_comma(self.file.slice(node.span)) => {
+            NodeKind::List(items) if items.len() > N && has_decimal_comma(self.slice(node.span)) => {
                 self.error(Code::BadValue, node.span, format!("expected {N} numbers, found {}", items.len()))
                     .hint("a decimal comma splits a number in two; write `0.5`, not `0,5`");
                 None
@@ -224,7 +243,7 @@ impl Reader {
 
     /// Where part of a scalar's text is in the file. If escapes hide it, that is all of the scalar.
     pub(crate) fn span_within(&self, node: &Node, part: Range<usize>) -> Span {
-        let (written, text) = (self.file.slice(node.span), node.scalar().unwrap_or_default());
+        let (written, text) = (self.slice(node.span), node.scalar().unwrap_or_default());
         let found = if written == text { Some(part) } else { align(text, written, part) };
         found.map_or(node.span, |part| Span::new(node.span.start + part.start, node.span.start + part.end))
     }

@@ -4,13 +4,15 @@ mod rule;
 mod state;
 mod yaml;
 
+use std::collections::BTreeMap;
+
 pub use rule::{ActionBuilder, RuleBuilder};
 pub use state::StateBuilder;
 use state::{Body, body_methods};
 use yaml::{Entries, Yaml};
 
 use super::RunsOn;
-use crate::base::{Time, Type, Value};
+use crate::base::{Event, Time, Type, Value};
 use crate::source::printable;
 
 /// A chart, built call by call.
@@ -37,8 +39,12 @@ pub struct ChartBuilder {
     runs_on: Option<RunsOn>,
     queue_limit: Option<u32>,
     step_limit: Option<u32>,
+    base: Option<String>,
+    params: Vec<(String, Yaml)>,
     vars: Vec<(String, Yaml)>,
     events: Vec<(String, Yaml)>,
+    /// What `buffer` and `event_defaults` add to the entries of `events`.
+    options: BTreeMap<String, Vec<(String, Yaml)>>,
     body: Body,
 }
 
@@ -52,6 +58,9 @@ impl ChartBuilder {
             runs_on: None,
             queue_limit: None,
             step_limit: None,
+            base: None,
+            params: Vec::new(),
+            options: BTreeMap::new(),
             vars: Vec::new(),
             events: Vec::new(),
             body: Body::default(),
@@ -96,13 +105,61 @@ impl ChartBuilder {
 
     /// Declares a variable, with its starting value.
     pub fn var(mut self, name: impl Into<String>, start: impl Into<Value>) -> Self {
-        self.vars.push((name.into(), declaration(start.into(), false)));
+        self.vars.push((name.into(), declaration(start.into(), None)));
         self
     }
 
     /// Declares a variable that a server sends to its clients.
     pub fn replicated_var(mut self, name: impl Into<String>, start: impl Into<Value>) -> Self {
-        self.vars.push((name.into(), declaration(start.into(), true)));
+        self.vars.push((name.into(), declaration(start.into(), Some("replicate"))));
+        self
+    }
+
+    /// Declares a variable that belongs to this chart alone, and to each use of it as a state.
+    pub fn private_var(mut self, name: impl Into<String>, start: impl Into<Value>) -> Self {
+        self.vars.push((name.into(), declaration(start.into(), Some("private"))));
+        self
+    }
+
+    /// Declares a parameter, with its default.
+    pub fn param(mut self, name: impl Into<String>, default: impl Into<Value>) -> Self {
+        self.params.push((name.into(), declaration(default.into(), None)));
+        self
+    }
+
+    /// Declares a parameter that every use must give.
+    pub fn typed_param(mut self, name: impl Into<String>, ty: Type) -> Self {
+        self.params.push((name.into(), Entries::default().with("type", Yaml::text(ty)).inline()));
+        self
+    }
+
+    /// Starts from another chart, which this one adds to and overrides.
+    pub fn extends(self, chart: impl Into<String>) -> Self {
+        Self { base: Some(chart.into()), ..self }
+    }
+
+    /// Keeps the last such event until a rule takes it, for `time` at most.
+    pub fn buffer(mut self, event: impl Into<String>, time: impl Into<Time>) -> Self {
+        self.options
+            .entry(event.into())
+            .or_default()
+            .push(("buffer".into(), Yaml::Text(duration(time.into()))));
+        self
+    }
+
+    /// Makes the options that `event` gives the defaults for events of its name.
+    pub fn event_defaults(mut self, event: &Event) -> Self {
+        let plain = Event::new(event.name);
+        let options = [
+            ("queue", event.queue != plain.queue, Yaml::text(event.queue)),
+            ("expire", event.expire != plain.expire, Yaml::Text(duration(event.expire))),
+            ("handlers", event.handlers != plain.handlers, Yaml::text(event.handlers)),
+            ("submachines", event.submachines != plain.submachines, Yaml::text(event.submachines)),
+            ("scope", event.scope != plain.scope, Yaml::text(event.scope)),
+        ];
+        let given =
+            options.into_iter().filter_map(|(key, differs, value)| differs.then(|| (key.into(), value)));
+        self.options.entry(event.name.to_string()).or_default().extend(given);
         self
     }
 
@@ -140,6 +197,7 @@ impl ChartBuilder {
     /// The chart as the text of a `.chart.yaml` file.
     pub fn to_yaml(&self) -> String {
         let settings = Entries::default()
+            .with("extends", self.base.as_ref().map(Yaml::text))
             .with("pace", self.settles.then(|| Yaml::text("settle")))
             .with("run", self.runs_on.map(Yaml::text))
             .with("queue_limit", self.queue_limit.map(Yaml::text))
@@ -147,15 +205,29 @@ impl ChartBuilder {
         let paragraphs = [
             self.comments.iter().map(|line| format!("{}\n", format!("# {line}").trim_end())).collect(),
             settings.document(),
+            Entries::default().with("params", Entries::from(&*self.params).block_if_any()).document(),
             Entries::default().with("vars", Entries::from(&*self.vars).block_if_any()).document(),
-            Entries::default().with("events", Entries::from(&*self.events).block_if_any()).document(),
+            Entries::default().with("events", self.write_events().block_if_any()).document(),
             self.body.write(Entries::default()).document(),
         ];
         paragraphs.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
     }
+
+    fn write_events(&self) -> Entries {
+        let (mut events, mut options) = (self.events.clone(), self.options.clone());
+        for (event, declared) in &mut events {
+            if let Yaml::Map(_, entries) = declared {
+                let given = options.remove(event).into_iter().flatten();
+                *entries = given.fold(entries.clone(), |entries, (key, value)| entries.with(&key, value));
+            }
+        }
+        let others = options.into_iter().map(|(event, given)| (event, Entries::from(&*given).inline()));
+        events.into_iter().chain(others).collect()
+    }
 }
 
-fn declaration(start: Value, is_replicated: bool) -> Yaml {
+/// `flag` is a key to set to true.
+fn declaration(start: Value, flag: Option<&str>) -> Yaml {
     let value = match start {
         Value::Name(None) | Value::Actor(None) => None,
         Value::Name(Some(name)) => Some(Yaml::Quoted(name.as_str().into())),
@@ -167,11 +239,11 @@ fn declaration(start: Value, is_replicated: bool) -> Yaml {
     // `NaN` or an actor's id would read as a name. With its type beside it, the loader refuses it.
     let shows_type = value.is_some() && start.is_finite() && start.ty() != Type::Actor;
     match value {
-        Some(value) if shows_type && !is_replicated => value,
+        Some(value) if shows_type && flag.is_none() => value,
         value => Entries::default()
             .with("type", (!shows_type).then(|| Yaml::text(start.ty())))
             .with("value", value)
-            .with("replicate", is_replicated.then(|| Yaml::text(true)))
+            .with(flag.unwrap_or_default(), flag.map(|_| Yaml::text(true)))
             .inline(),
     }
 }

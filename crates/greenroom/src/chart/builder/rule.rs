@@ -15,6 +15,10 @@ pub struct RuleBuilder {
     via: Option<String>,
     via_arguments: Vec<(String, Yaml)>,
     is_internal: bool,
+    cooldown: Option<String>,
+    options: Vec<RuleBuilder>,
+    weight: Option<String>,
+    never_repeats: bool,
 }
 
 impl RuleBuilder {
@@ -26,6 +30,31 @@ impl RuleBuilder {
     /// A handler: it runs its actions, and no state is left or entered.
     pub fn stay() -> Self {
         Self::default()
+    }
+
+    /// A rule that draws one of those `options` that are enabled, by [`weight`](Self::weight).
+    pub fn choose(options: impl IntoIterator<Item: Into<Self>>) -> Self {
+        Self { options: options.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// Gives an option its share of the chances, as an expression. By default it is 1.
+    pub fn weight(self, expression: impl Into<String>) -> Self {
+        Self { weight: Some(expression.into()), ..self }
+    }
+
+    /// Never draws the same option twice in a row, as `repeat: false` does.
+    pub fn never_repeat(self) -> Self {
+        Self { never_repeats: true, ..self }
+    }
+
+    /// Disables the rule for a time once it fires.
+    pub fn cooldown(self, time: impl Into<Time>) -> Self {
+        self.cooldown_expr(duration(time.into()))
+    }
+
+    /// The same, with the time as an expression in seconds.
+    pub fn cooldown_expr(self, seconds: impl Into<String>) -> Self {
+        Self { cooldown: Some(seconds.into()), ..self }
     }
 
     /// Adds a target. Several targets lie in different regions of a parallel state.
@@ -67,17 +96,25 @@ impl RuleBuilder {
     }
 
     fn has_only_targets(&self) -> bool {
-        self.guard.is_none() && self.actions.is_empty() && self.write_via().is_none() && !self.is_internal
+        self.entries().len() == usize::from(!self.targets.is_empty())
     }
 
     fn write(&self) -> Yaml {
+        if self.options.is_empty() { self.entries().inline() } else { self.entries().block() }
+    }
+
+    fn entries(&self) -> Entries {
+        let options = self.options.iter().map(Self::write);
         Entries::default()
             .with("if", self.guard.as_ref().map(Yaml::text))
             .with("to", Yaml::names(&self.targets))
             .with("internal", self.is_internal.then(|| Yaml::text(true)))
             .with("do", ActionBuilder::write_all(&self.actions, Yaml::inline_list))
             .with("via", self.write_via())
-            .inline()
+            .with("cooldown", self.cooldown.as_ref().map(Yaml::text))
+            .with("weight", self.weight.as_ref().map(Yaml::text))
+            .with("repeat", self.never_repeats.then(|| Yaml::text(false)))
+            .with("choose", (!self.options.is_empty()).then(|| Yaml::block_list(options)))
     }
 
     fn write_via(&self) -> Option<Yaml> {

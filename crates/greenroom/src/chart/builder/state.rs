@@ -18,6 +18,7 @@ pub(super) struct Body {
     pub(super) always: Vec<RuleBuilder>,
     pub(super) on: Vec<(String, RuleBuilder)>,
     pub(super) after: BTreeMap<Time, Vec<RuleBuilder>>,
+    pub(super) after_expr: BTreeMap<String, Vec<RuleBuilder>>,
     pub(super) states: Vec<StateBuilder>,
 }
 
@@ -57,6 +58,12 @@ macro_rules! body_methods {
         /// Adds a rule for when the time spent here reaches `time`.
         pub fn after(mut self, time: impl Into<Time>, rule: impl Into<RuleBuilder>) -> Self {
             self.body.after.entry(time.into()).or_default().push(rule.into());
+            self
+        }
+
+        /// The same, with the time as an expression in seconds, which is worked out on entry.
+        pub fn after_expr(mut self, seconds: impl Into<String>, rule: impl Into<RuleBuilder>) -> Self {
+            self.body.after_expr.entry(seconds.into()).or_default().push(rule.into());
             self
         }
 
@@ -101,7 +108,9 @@ impl Body {
         let after = self
             .after
             .iter()
-            .filter_map(|(&time, rules)| Some((duration(time), RuleBuilder::write_all(rules)?)));
+            .map(|(&time, rules)| (duration(time), rules))
+            .chain(self.after_expr.iter().map(|(seconds, rules)| (seconds.clone(), rules)))
+            .filter_map(|(length, rules)| Some((length, RuleBuilder::write_all(rules)?)));
         let states = self.states.iter().map(|state| (state.name.clone(), state.write()));
         entries
             .with("parallel", self.is_parallel.then(|| Yaml::text(true)))
@@ -161,6 +170,7 @@ pub struct StateBuilder {
     history: Option<&'static str>,
     default: Option<RuleBuilder>,
     task: Option<String>,
+    chart: Option<String>,
     arguments: Vec<(String, Yaml)>,
     results: Vec<(String, Yaml)>,
     done: Vec<RuleBuilder>,
@@ -177,6 +187,7 @@ impl StateBuilder {
             history: None,
             default: None,
             task: None,
+            chart: None,
             arguments: Vec::new(),
             results: Vec::new(),
             done: Vec::new(),
@@ -208,6 +219,11 @@ impl StateBuilder {
     /// Starts a task on entry, and cancels it on exit.
     pub fn task(self, task: impl Into<String>) -> Self {
         Self { task: Some(task.into()), ..self }
+    }
+
+    /// Makes another chart's states and rules this state's own. [`with`](Self::with) gives its parameters.
+    pub fn chart(self, chart: impl Into<String>) -> Self {
+        Self { chart: Some(chart.into()), ..self }
     }
 
     /// Gives the task an argument, as an expression.
@@ -244,6 +260,7 @@ impl StateBuilder {
         let keys_of_kind = kind.len();
         let own = kind
             .with("task", self.task.as_ref().map(Yaml::text))
+            .with("chart", self.chart.as_ref().map(Yaml::text))
             .with("with", Entries::from(&*self.arguments).inline_if_any())
             .with("results", Entries::from(&*self.results).inline_if_any())
             .with("done", RuleBuilder::write_all(&self.done))

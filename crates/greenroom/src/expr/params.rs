@@ -1,0 +1,58 @@
+//! A chart's parameters, and the arguments that a state gives them.
+
+use super::action::Action;
+use super::{Actions, Context, Declared, Expr, read_value};
+use crate::base::{Assignment, Name, Type};
+use crate::source::{Code, Node, Reader, Span};
+
+/// Each parameter's name, and the variable that holds its argument.
+pub(crate) type Params = Vec<(Name, Declared)>;
+
+impl Context {
+    /// The actions that set every parameter: from `with`, and else to its default. `user` is what to blame
+    /// for one that has neither.
+    pub(crate) fn bind(
+        &mut self,
+        reader: &mut Reader,
+        params: &Params,
+        with: Option<&Node>,
+        user: Span,
+    ) -> Actions {
+        let given = reader.entries(with);
+        for (key, _) in given {
+            let name = key.scalar().unwrap_or_default();
+            if params.iter().all(|&(param, _)| param != name) {
+                reader
+                    .unknown("parameter", name, key.span, params.iter().map(|(param, _)| param))
+                    .hint("declare it under that chart's `params`");
+            }
+        }
+        let assignments = params.iter().filter_map(|(name, var)| {
+            let value = match with.and_then(|with| with.peek(name.as_str())) {
+                Some(node) => self.argument_for(reader, node, var)?,
+                None if var.is_explicit => Expr::constant(var.start, var.site.location()),
+                None => {
+                    reader
+                        .error(Code::Missing, user, format!("this chart needs an argument for `{name}`"))
+                        .see(var.site.clone(), "declared here, with no default")
+                        .hint(format!("add `with: {{ {name}: … }}`"));
+                    return None;
+                }
+            };
+            self.uses.assigned.push(var.name);
+            Some(Action::Assign { var: var.name, how: Assignment::Set, value })
+        });
+        assignments.collect()
+    }
+
+    fn argument_for(&mut self, reader: &mut Reader, node: &Node, param: &Declared) -> Option<Expr> {
+        let ty = param.start.ty();
+        if node.scalar().is_some_and(|text| ty != Type::Name || !self.is_plain_text(text)) {
+            return self
+                .compile(reader, node, "a value", true, |line, cursor| line.expression(cursor, Some(ty)));
+        }
+        let value =
+            read_value(reader, node)?.coerce(ty).or_else(|| reader.expected(&ty.described(), node))?;
+        Some(Expr::constant(value, reader.locate(node.span)))
+    }
+}
