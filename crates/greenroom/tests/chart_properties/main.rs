@@ -31,7 +31,7 @@ struct Case {
 
 fn cases() -> impl Strategy<Value = Case> {
     let bytes = |count| vec(any::<u8>(), count);
-    (bytes(200), bytes(1200), vec(bytes(10), 0..100)).prop_map(|(shape, behaviour, moves)| {
+    (bytes(200), bytes(1600), vec(bytes(10), 0..100)).prop_map(|(shape, behaviour, moves)| {
         let project = Project::roll(&mut Dice::new(&shape));
         let files = yaml::write(&project, &mut Dice::new(&behaviour));
         let moves = moves.iter().map(|bytes| Move::roll(&mut Dice::new(bytes), &project)).collect();

@@ -5,7 +5,8 @@ use crate::project::{Kind, Project};
 
 pub(crate) const EVENTS: &[&str] = &["a", "b", "c", "a.x"];
 const PATTERNS: &[&str] = &["a", "b", "c", "a.x", "a", "b", "c", "done.state", "'*'"];
-const DURATIONS: &[&str] = &["0.1s", "0.25s", "0s"];
+const DURATIONS: &[&str] = &["0.1s", "0.25s", "0s", "n % 3 * 0.1s"];
+const POLICIES: &[&str] = &["buffer: 0.3s", "buffer: 1s", "buffer: 0s", "queue: keep_first", "expire: 0.1s"];
 
 pub(crate) fn write(project: &Project, dice: &mut Dice<'_>) -> Vec<(String, String)> {
     let mut writer = Writer { project, dice };
@@ -29,6 +30,9 @@ impl Writer<'_, '_> {
             format!("queue_limit: {}", self.dice.pick(&[32, 32, 3])),
             "step_limit: 12".into(),
         ];
+        self.maybe(&mut lines, 2, "events", |writer| {
+            format!("{{ {}: {{ {} }} }}", writer.dice.pick(EVENTS), writer.dice.pick(POLICIES))
+        });
         lines.extend(self.state(root));
         lines.join("\n")
     }
@@ -100,8 +104,22 @@ impl Writer<'_, '_> {
 
     /// It has a guard one time in `guard_odds`.
     fn rule(&mut self, source: usize, guard_odds: usize) -> String {
+        if !self.dice.one_in(8) {
+            return self.plain_rule(source, guard_odds, Vec::new());
+        }
+        let options = [(); 2].map(|()| {
+            let weight = format!("weight: {}", self.dice.pick(&["1", "3", "n % 2"]));
+            self.plain_rule(source, guard_odds, vec![weight])
+        });
+        let mut keys = vec![format!("choose: [{}]", options.join(", "))];
+        self.maybe(&mut keys, 3, "repeat", |_| "false".into());
+        self.maybe(&mut keys, 4, "cooldown", |writer| writer.dice.pick(DURATIONS).into());
+        format!("{{ {} }}", keys.join(", "))
+    }
+
+    fn plain_rule(&mut self, source: usize, guard_odds: usize, mut keys: Vec<String>) -> String {
         let root = self.project.states[source].root;
-        let mut keys = Vec::new();
+        self.maybe(&mut keys, 8, "cooldown", |writer| writer.dice.pick(DURATIONS).into());
         self.maybe(&mut keys, guard_odds, "if", |writer| writer.guard(root));
         let mut actions = Vec::from_iter(self.dice.one_in(3).then(|| self.action()));
         if !self.dice.one_in(5) {

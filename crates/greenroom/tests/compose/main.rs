@@ -1,5 +1,8 @@
 //! Composing a game from several actors and files, through the public API.
 
 mod actors;
+mod buffering;
+mod reuse;
+mod rules;
 #[path = "../support/mod.rs"]
 mod support;
