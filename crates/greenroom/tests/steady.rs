@@ -40,8 +40,13 @@ states:
         "
 pace: settle
 vars: { shots: 0 }
+events: { fire: { buffer: 0.2s } }
 states:
-  loaded: { on: { hit: { do: raise fire }, fire: { to: reloading, do: shots += 1 } } }
+  loaded:
+    on:
+      hit: { do: raise fire }
+      fire: { choose: [reloading, jammed], repeat: false, cooldown: 0.1s, do: shots += 1 }
+  jammed: { after: { shots % 2 * 0.1s: reloading } }
   reloading: { task: reload, with: { after: shots }, done: loaded }
 ",
     ),

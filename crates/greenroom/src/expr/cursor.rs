@@ -173,6 +173,16 @@ impl<'t> Cursor<'t> {
         if word.text.is_empty() { Err({ before }.expected(wanted)) } else { within_limit(word) }
     }
 
+    /// A word that may have folders before it, as in `cellar/guard`.
+    pub(crate) fn definition(&mut self, wanted: &str) -> Result<Word<'t>, Mistake> {
+        let (start, mut word) = (self.start(), self.word(wanted)?);
+        while self.adjacent().starts_with('/') && self.eat("/") {
+            self.word(wanted)?;
+            word = within_limit(Word { text: &self.text[start..self.at], range: start..self.at })?;
+        }
+        Ok(word)
+    }
+
     /// A name as expressions spell it: letters, digits and `_`, or anything in quotes.
     pub(crate) fn identifier(&mut self, wanted: &str) -> Result<Word<'t>, Mistake> {
         if let Some(word) = self.quoted()?.or_else(|| self.phrase()) {

@@ -210,7 +210,7 @@ impl Parser<'_> {
         let start = cursor.start();
         let name = cursor.word("a name for the actor")?.name();
         let mut spawn = if cursor.has_word() {
-            Some(Spawn::new().from(cursor.word("an actor's file")?.name()))
+            Some(Spawn::new().from(cursor.definition("an actor's file")?.name()))
         } else {
             None
         };
@@ -226,7 +226,7 @@ impl Parser<'_> {
                 Some("object") => Spawn::object,
                 _ => break,
             };
-            spawn = Some(add(spawn.unwrap_or_default(), ahead.word("a definition's name")?.name()));
+            spawn = Some(add(spawn.unwrap_or_default(), ahead.definition("a definition's name")?.name()));
             *cursor = ahead;
         }
         let member = match (spawn, self.cast.get(name)) {

@@ -151,7 +151,10 @@ fn every_other_kind_extends_in_the_same_way() {
             "base.animator.yaml",
             "vars: { d: 4 }\nclips: { idle: { length: 1s } }\nlayers: [{ name: body, states: { idle: { clip: idle } } }]",
         ),
-        ("heir.animator.yaml", "extends: base\nlayers: [{ name: body, states: { idle: { speed: 2 } } }]"),
+        (
+            "heir.animator.yaml",
+            "extends: base\nlayers: [{ name: body, states: { idle: { enter: d += 0 } } }]",
+        ),
         ("base.actor.yaml", "charts: x\nbrain: base\nobject: heir\nanimator: heir"),
         ("heir.actor.yaml", "extends: base\ncharts: y\nbrain: heir"),
     ];

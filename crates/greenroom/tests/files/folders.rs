@@ -53,9 +53,8 @@ fn a_misspelt_kind_gets_a_warning() {
 }
 
 #[test]
-fn a_name_is_used_once_for_each_kind() {
-    let folder =
-        project(&[("a.chart.yaml", IDLE), ("more/a.chart.yml", IDLE), ("a.brain.yaml", "home: idle")]);
+fn a_name_is_used_once_for_each_kind_in_a_folder() {
+    let folder = project(&[("a.chart.yaml", IDLE), ("a.chart.yml", IDLE), ("a.brain.yaml", "home: idle")]);
     assert_one(&Library::load(folder.path()).unwrap_err(), "E004", "", "another chart named `a`");
 }
 

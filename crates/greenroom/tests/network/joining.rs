@@ -30,6 +30,21 @@ fn differing_definitions_are_refused_by_name() {
 }
 
 #[test]
+fn a_different_base_or_another_namesake_is_a_difference() {
+    let files = |door: &'static str, heir: &'static str| {
+        [("a/door.chart.yaml", door), ("b/door.chart.yaml", DOOR.1), (heir, "extends: door")]
+    };
+    for (theirs, named) in [
+        (files("states: { ajar: {} }", "a/gate.chart.yaml"), "a/door.chart.yaml, gate.chart.yaml"),
+        (files(DOOR.1, "b/gate.chart.yaml"), "gate.chart.yaml"),
+    ] {
+        let mut rig = Rig::new(&files(DOOR.1, "a/gate.chart.yaml"));
+        let seat = rig.join_with(Client::new(library(&theirs)));
+        assert_eq!(disconnection(&rig, seat), format!("these files differ from the server's: {named}"));
+    }
+}
+
+#[test]
 fn comments_line_endings_folders_and_experiences_are_no_difference() {
     let mut rig = Rig::new(&[DOOR]);
     let resaved = format!("# mine\r\n{}", DOOR.1.replace('\n', "\r\n"));

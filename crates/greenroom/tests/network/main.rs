@@ -4,6 +4,7 @@ mod actors;
 mod animators;
 mod brains;
 mod budgets;
+mod composed_charts;
 mod experiences;
 mod interaction_contention;
 mod interaction_policies;
