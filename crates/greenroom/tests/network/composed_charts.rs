@@ -15,18 +15,18 @@ states:
     let arc = "params: { length: 1s }\nstates: { up: { after: { length: down } }, down: {} }";
     let scenario = "
 rate: 10
-network: { clients: [ann] }
+network: { clients: { ann: {} } }
 actors: { hero: { charts: hero, owner: ann } }
 steps:
-  - ann: send hero jump
-  - ann: send hero tap
-  - ann: send hero tap
-  - ann: send hero tap queue=all
+  - as ann send hero jump
+  - as ann send hero tap
+  - as ann send hero tap
+  - as ann send hero tap queue=all
   - wait 0.5s
   - send hero land
   - tick
   - expect hero.in(leap.up) and hero.n == 2
   - wait 0.5s
-  - ann: expect hero.in(leap.up)";
+  - as ann expect hero.in(leap.up)";
     play(&[("hero.chart.yaml", hero), ("arc.chart.yaml", arc)], scenario);
 }
