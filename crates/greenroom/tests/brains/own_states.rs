@@ -70,3 +70,32 @@ fn there_is_a_limit() {
     assert_eq!(Guard::new(&brain(24)).request("own23"), "entered");
     assert!(problems(&[("guard.brain.yaml", &brain(25))]).to_string().contains("32 states at most"));
 }
+
+#[test]
+fn a_brain_extends_another_with_its_states_and_senses() {
+    let guard = "
+initial: doze
+senses: { sight: { range: 4, gain: 0.5 } }
+states: { doze: { task: snore }, combat: { task: fight } }";
+    let captain = "
+extends: guard
+senses: { sight: { range: 20 } }
+states: { doze: { enter: emit yawn }, rally: { from: doze } }";
+    play(
+        &[("guard.brain.yaml", guard), ("captain.brain.yaml", captain)],
+        r#"
+actors:
+  guard: { brain: guard, at: [0, 0, 0] }
+  captain: { brain: captain, at: [0, 0, 0] }
+  ann: { tags: [player], at: [0, 0, -10] }
+steps:
+  - expect captain.brain.state == "doze" and emitted("yawn") == 1
+  - finish snore captain
+  - request captain rally
+  - expect captain.brain.state == "rally"
+  - wait 1s
+  - expect captain.suspicion(ann) == 0.5 and not guard.sees(ann)
+  - wait 1s
+  - expect running("fight")"#,
+    );
+}
