@@ -150,6 +150,7 @@ mod expr;
 mod interaction;
 mod library;
 pub mod net;
+pub mod pose;
 mod runtime;
 pub mod scenario;
 #[cfg(feature = "schema")]

@@ -1,0 +1,172 @@
+//! A clip, compiled so that sampling is one search and a run of straight lines.
+//!
+//! All joints share one list of frames. It has every key of every curve, and more wherever a straight line
+//! would stray from one. Properties that never move are stored once.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
+use wide::f32x4;
+
+use super::channel::{Animation, Channel, Moment, Property};
+use super::lanes::{Group, LANES, Wide};
+use super::model::Budget;
+use super::{ModelError, Pose, Skeleton};
+use crate::base::Time;
+
+/// An animation of one [`Skeleton`]. A clone is cheap.
+#[derive(Clone)]
+pub struct Clip(pub(super) Arc<Frames>);
+
+#[derive(Clone)]
+pub(super) struct Frames {
+    length: Time,
+    /// In seconds. Never empty, and never falling. A jump is two frames at one time.
+    pub(super) times: Box<[f32]>,
+    /// The first frame, whole.
+    pub(super) first: Pose,
+    pub(super) translations: Tracks<3>,
+    pub(super) rotations: Tracks<4>,
+    scales: Tracks<3>,
+}
+
+/// One property, for the groups of joints in which it moves.
+#[derive(Clone)]
+pub(super) struct Tracks<const N: usize> {
+    groups: Box<[usize]>,
+    /// A row for each frame, with a key for each of `groups`. A rotation has the sign nearer to the row before.
+    keys: Box<[Wide<N>]>,
+}
+
+/// A time, as the two frames around it.
+#[derive(Clone, Copy)]
+pub(super) struct Between {
+    pub(super) last: usize,
+    pub(super) next: usize,
+    pub(super) fraction: f32,
+}
+
+impl Clip {
+    /// The time of its last key. A clip that is a single pose may have no length.
+    pub fn length(&self) -> Time {
+        self.0.length
+    }
+
+    /// Writes the pose at `time`, or the last one if that is past the end. A joint that the clip does not
+    /// animate is at rest.
+    pub fn sample(&self, time: Time, pose: &mut Pose) {
+        let frames = &*self.0;
+        let at = frames.locate(if time < frames.length { time.as_secs_f32() } else { f32::MAX });
+        pose.copy_from(&frames.first);
+        let groups = &mut pose.groups[..];
+        frames.translations.sample(at, |group, value| groups[group].translation = value);
+        frames.rotations.sample(at, |group, value| groups[group].rotation = value.normalized());
+        frames.scales.sample(at, |group, value| groups[group].scale = value);
+    }
+
+    /// `joint_of` gives the joint of `skeleton` that each of the animation's drives, if any.
+    pub(super) fn compile(
+        animation: &Animation,
+        skeleton: &Skeleton,
+        joint_of: impl Fn(usize) -> Option<usize>,
+        budget: &mut Budget,
+    ) -> Result<Self, ModelError> {
+        let mut first = Pose::new(skeleton);
+        budget.spend(first.groups.len(), size_of::<Group>())?;
+        let mut moving = Vec::new();
+        for channel in &animation.channels {
+            let Some(joint) = joint_of(channel.joint) else { continue };
+            let (group, value) = (&mut first.groups[joint / LANES], channel.value(Moment::at(0.0)));
+            match channel.property {
+                Property::Translation => group.translation.set(joint % LANES, narrowed(value)),
+                Property::Rotation => group.rotation.set(joint % LANES, narrowed(value)),
+                Property::Scale => group.scale.set(joint % LANES, narrowed(value)),
+            }
+            moving.extend((!channel.is_constant()).then_some((joint, channel)));
+        }
+
+        let moments = moments(&moving, budget)?;
+        let of = |property| moving.iter().copied().filter(move |(_, channel)| channel.property == property);
+        let still = &first.groups;
+        Ok(Self(Arc::new(Frames {
+            length: animation.length,
+            times: moments.iter().map(|moment| moment.time).collect(),
+            translations: Tracks::new(
+                of(Property::Translation),
+                |at| still[at].translation,
+                &moments,
+                budget,
+            )?,
+            rotations: Tracks::new(of(Property::Rotation), |at| still[at].rotation, &moments, budget)?,
+            scales: Tracks::new(of(Property::Scale), |at| still[at].scale, &moments, budget)?,
+            first,
+        })))
+    }
+}
+
+impl Frames {
+    #[inline]
+    pub(super) fn locate(&self, time: f32) -> Between {
+        let passed = self.times.partition_point(|&frame| frame <= time);
+        let (last, next) = (passed.saturating_sub(1), passed.min(self.times.len() - 1));
+        let (start, end) = (self.times[last], self.times[next]);
+        Between { last, next, fraction: if start < end { (time - start) / (end - start) } else { 0.0 } }
+    }
+}
+
+impl<const N: usize> Tracks<N> {
+    fn new<'a>(
+        channels: impl Iterator<Item = (usize, &'a Channel)> + Clone,
+        still: impl Fn(usize) -> Wide<N>,
+        moments: &[Moment],
+        budget: &mut Budget,
+    ) -> Result<Self, ModelError> {
+        let groups: BTreeSet<usize> = channels.clone().map(|(joint, _)| joint / LANES).collect();
+        let groups: Box<[usize]> = groups.into_iter().collect();
+        budget.spend(moments.len(), groups.len() * size_of::<Wide<N>>())?;
+        let mut keys = groups.iter().map(|&group| still(group)).collect::<Vec<_>>().repeat(moments.len());
+        for (joint, channel) in channels {
+            let column = groups.partition_point(|&group| group < joint / LANES);
+            let mut value = channel.value(Moment::at(0.0));
+            for (row, &moment) in keys.chunks_mut(groups.len()).zip(moments) {
+                value = channel.facing(channel.value(moment), value);
+                row[column].set(joint % LANES, narrowed(value));
+            }
+        }
+        Ok(Self { groups, keys: keys.into() })
+    }
+
+    #[inline]
+    fn sample(&self, at: Between, mut write: impl FnMut(usize, Wide<N>)) {
+        let row = |frame: usize| &self.keys[frame * self.groups.len()..][..self.groups.len()];
+        let fraction = f32x4::splat(at.fraction);
+        for ((&group, last), &next) in self.groups.iter().zip(row(at.last)).zip(row(at.next)) {
+            write(group, last.lerp(next, fraction));
+        }
+    }
+}
+
+/// The moments that any of the channels needs, in order.
+fn moments(channels: &[(usize, &Channel)], budget: &mut Budget) -> Result<Vec<Moment>, ModelError> {
+    // Times are never negative, so their bits sort as they do.
+    let mut found = BTreeSet::from([(0, true)]);
+    for (_, channel) in channels {
+        channel.moments(&mut |Moment { time, is_after_jump }| {
+            found.insert((time.to_bits(), is_after_jump));
+            budget.spend(1, size_of::<Moment>())
+        })?;
+    }
+    let moment = |(bits, is_after_jump)| Moment { time: f32::from_bits(bits), is_after_jump };
+    Ok(found.into_iter().map(moment).collect())
+}
+
+pub(super) fn narrowed<const N: usize>(value: [f64; 4]) -> [f32; N] {
+    std::array::from_fn(|part| value[part] as f32)
+}
+
+impl fmt::Debug for Clip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Clip").field("length", &self.0.length).field("frames", &self.0.times.len()).finish()
+    }
+}
