@@ -157,7 +157,7 @@ pub mod scenario;
 mod schema;
 mod source;
 
-pub use animator::{AnimatorView, LayerView, PlayingClip};
+pub use animator::{AnimatorView, LayerMode, LayerView, PlayingClip};
 pub use base::{
     AbortCause, ActorId, Answer, Basis, Cause, ClientId, Effect, EffectKind, Effects, Error, Event, EventId,
     ExperienceState, Fields, Location, Name, NetEffect, Offence, Place, Priority, Queries, QueuePolicy,

@@ -1,7 +1,8 @@
 //! Which transitions a layer may take now, and in what order.
 
-use super::definition::{Interrupt, LayerDef, List, Transition, TransitionId};
-use super::instance::{Layer, Playing};
+use super::definition::{Interrupt, LayerDef, List, Target, Transition, TransitionId};
+use super::instance::Runs;
+use super::playing::Playing;
 
 /// A transition that the layer could be asked to take.
 #[derive(Clone, Copy)]
@@ -9,7 +10,7 @@ pub(super) struct Candidate<'a> {
     pub(super) id: TransitionId,
     pub(super) transition: &'a Transition,
     /// The state that its exit time and percentage refer to.
-    pub(super) owner: Playing,
+    pub(super) owner: &'a Playing,
     /// Why it cannot be taken, whatever its condition says.
     pub(super) bar: Option<Bar>,
 }
@@ -20,6 +21,7 @@ pub(super) enum Bar {
     ListIsClosed,
     RanksTooLow,
     IsRunning,
+    IsMuted,
     DestinationIsPlaying,
 }
 
@@ -31,6 +33,7 @@ impl Bar {
             }
             Self::RanksTooLow => format!("it ranks below the transition to `{playing}`, which is ordered"),
             Self::IsRunning => "it is the running transition".into(),
+            Self::IsMuted => "it is muted, or another of its list is solo".into(),
             Self::DestinationIsPlaying => format!("`{playing}` is already playing, and `to_self` is off"),
         }
     }
@@ -39,17 +42,17 @@ impl Bar {
 /// The transitions of `any` and of the playing states, highest first. The barred are kept, to be explained.
 pub(super) fn candidates<'a>(
     def: &'a LayerDef,
-    layer: &Layer,
+    runs: &'a Runs,
 ) -> impl Iterator<Item = Candidate<'a>> + use<'a> {
-    let (current, latest) = (layer.current, layer.latest());
-    let running_id = layer.blend.as_ref().and_then(|blend| blend.transition);
-    let running = running_id.map(|id| (id, &def.list(id.list)[id.rank as usize]));
+    let (current, latest) = (&runs.current, runs.latest());
+    let running_id = runs.blend.as_ref().and_then(|blend| blend.transition);
+    let running = running_id.map(|id| (id, def.transition(id)));
     let interrupt = running.map_or(Interrupt::None, |(_, running)| running.interrupt);
 
-    let open = |owner: Playing| Some((List::State(owner.state), owner, true));
-    let closed = |owner: Playing| Some((List::State(owner.state), owner, false));
+    let open = |owner: &'a Playing| Some((List::State(owner.state), owner, true));
+    let closed = |owner: &'a Playing| Some((List::State(owner.state), owner, false));
     let [first, second] = match interrupt {
-        _ if layer.blend.is_none() => [open(current), None],
+        _ if runs.blend.is_none() => [open(current), None],
         Interrupt::None => [closed(current), closed(latest)],
         Interrupt::Current => [open(current), closed(latest)],
         Interrupt::Next => [open(latest), closed(current)],
@@ -63,11 +66,12 @@ pub(super) fn candidates<'a>(
             let restarts = list == List::Any && transition.to_self;
             let bar = match running {
                 Some((held, running)) if held == id && (running.ordered || !restarts) => Some(Bar::IsRunning),
+                _ if transition.route.is_muted => Some(Bar::IsMuted),
                 _ if !is_open => Some(Bar::ListIsClosed),
                 Some((held, running)) if held.list == list && running.ordered && rank > held.rank => {
                     Some(Bar::RanksTooLow)
                 }
-                _ if list == List::Any && transition.to == latest.state && !restarts => {
+                _ if list == List::Any && transition.route.to == Target::State(latest.state) && !restarts => {
                     Some(Bar::DestinationIsPlaying)
                 }
                 _ => None,

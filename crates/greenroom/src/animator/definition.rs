@@ -1,6 +1,11 @@
 //! An animator as its file defines it.
 
-use crate::base::{Catalog, Error, Location, Name, Time, words};
+use std::ops::Range;
+
+use super::inputs::{Input, Quantity};
+use super::motion::Motion;
+use super::rig::Rig;
+use crate::base::{Catalog, Error, Location, Name, NameMap, Time, words};
 use crate::expr::{Actions, Expr, Uses};
 use crate::source::Span;
 
@@ -10,8 +15,14 @@ pub(crate) struct AnimatorDef {
     /// The hidden variable of each trigger.
     pub(super) triggers: Catalog<Name>,
     pub(super) clips: Catalog<Clip>,
-    /// Never empty.
-    pub(super) layers: Catalog<LayerDef>,
+    /// The layers that have states of their own. Never empty.
+    pub(super) layers: Box<[LayerDef]>,
+    /// One for each layer of the file, synced or not.
+    pub(super) tracks: Catalog<TrackDef>,
+    pub(super) inputs: Box<[Input]>,
+    pub(super) rig: Rig,
+    /// The variables that its conditions read.
+    pub(crate) steered_by: Box<[Name]>,
     pub(crate) uses: Uses,
 }
 
@@ -20,36 +31,91 @@ impl AnimatorDef {
         self.triggers.names().iter().copied()
     }
 
+    pub(crate) fn layer_names(&self) -> &[Name] {
+        self.tracks.names()
+    }
+
     /// The hidden variable that is true while the trigger is set.
     pub(crate) fn trigger_var(&self, trigger: Name) -> Result<Name, Error> {
         Ok(self.triggers[self.triggers.find(trigger)?])
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(super) struct Clip {
     pub(super) name: Name,
     pub(super) length: Time,
     pub(super) loops: bool,
+    /// A sprite's frames. Never empty.
+    pub(super) frames: Option<Range<u32>>,
+    /// In order of time.
+    pub(super) events: Box<[ClipEvent]>,
 }
 
 impl Clip {
-    /// Where in the clip a state is when its clock shows `time`.
-    pub(super) fn position(self, time: Time) -> Time {
-        match time.flicks().checked_rem(self.length.flicks()) {
-            Some(flicks) if self.loops => Time::from_flicks(flicks),
-            _ => time.min(self.length),
-        }
+    /// The frame that a sprite shows at `time`.
+    pub(super) fn frame(&self, time: Time) -> Option<u32> {
+        let frames = self.frames.as_ref()?;
+        // One flick on, because the length has been rounded to flicks.
+        let passed = (u128::from(time.flicks()) + 1) * frames.len() as u128;
+        let index = passed.checked_div(self.length.flicks().into()).unwrap_or(0);
+        Some(frames.start + index.min(frames.len() as u128 - 1) as u32)
     }
 }
 
 #[derive(Debug)]
+pub(super) struct ClipEvent {
+    /// At most the clip's length.
+    pub(super) at: Time,
+    pub(super) actions: Actions,
+    pub(super) location: Location,
+}
+
+words! {
+    /// How a layer combines with those before it.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum LayerMode {
+        /// Its pose replaces theirs, as far as its weight and mask say.
+        #[default]
+        Override = "override",
+        /// It adds each clip's difference from its own first frame.
+        Additive = "additive",
+    }
+}
+
+/// What one layer of the file puts into the pose. A synced layer is a further track of the layer that it follows.
+#[derive(Debug)]
+pub(super) struct TrackDef {
+    pub(super) name: Name,
+    pub(super) layer: usize,
+    /// Its place among that layer's tracks.
+    pub(super) place: usize,
+    pub(super) mode: LayerMode,
+    pub(super) weight: Quantity,
+    pub(super) mask: Option<u32>,
+    /// What each state plays.
+    pub(super) motions: Box<[Motion]>,
+    /// The most weights that one of them has, and the most clips.
+    pub(super) width: usize,
+    pub(super) most_clips: usize,
+}
+
+/// A state machine. Its sub-machines matter only on the way to a state, so the states are one flat list.
+#[derive(Debug)]
 pub(super) struct LayerDef {
     pub(super) name: Name,
-    pub(super) initial: u32,
     pub(super) any: Box<[Transition]>,
     /// Never empty.
     pub(super) states: Catalog<StateDef>,
+    /// The layer itself, and then its sub-machines.
+    pub(super) machines: Box<[MachineDef]>,
+    /// What code may call each state and sub-machine: its path, and its name if no other has that.
+    pub(super) targets: NameMap<Target>,
+    /// Its own track, and then those of the layers that are synced to it.
+    pub(super) tracks: Vec<u32>,
+    /// Whether any clip on those tracks has events.
+    pub(super) has_events: bool,
 }
 
 impl LayerDef {
@@ -59,27 +125,78 @@ impl LayerDef {
             List::State(state) => &self.states[state].transitions,
         }
     }
+
+    pub(super) fn transition(&self, id: TransitionId) -> &Transition {
+        &self.list(id.list)[id.rank as usize]
+    }
+
+    pub(super) fn find(&self, name: Name) -> Result<Target, Error> {
+        self.targets.get(name).copied().ok_or_else(|| Error::unknown("state", name, self.states.names()))
+    }
 }
 
-/// What a state plays.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Motion {
-    Nothing,
-    Clip(u32),
+/// Where a transition or a route leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Target {
+    State(u32),
+    /// Into a machine.
+    Entry(usize),
+    /// Out of a machine.
+    Exit(usize),
+}
+
+impl Target {
+    pub(super) const LAYER: Self = Self::Entry(0);
+}
+
+#[derive(Debug)]
+pub(super) struct MachineDef {
+    /// The layer is its own parent.
+    pub(super) parent: usize,
+    pub(super) entry: Box<[Route]>,
+    /// Never an exit, and following these always ends at a state.
+    pub(super) initial: Target,
+    pub(super) exits: Box<[Route]>,
+}
+
+/// A destination, and the condition for going there.
+#[derive(Debug)]
+pub(super) struct Route {
+    pub(super) to: Target,
+    /// What messages call the destination.
+    pub(super) label: Name,
+    pub(super) condition: Option<Expr>,
+    /// The variables of the triggers that the condition names.
+    pub(super) consumes: Box<[Name]>,
+    /// By its own `mute`, or by another's `solo`.
+    pub(super) is_muted: bool,
+    pub(super) location: Location,
+    pub(super) span: Span,
 }
 
 #[derive(Debug)]
 pub(super) struct StateDef {
+    /// Its path from the layer, as in `combat.guard`.
     pub(super) name: Name,
-    pub(super) motion: Motion,
-    /// The unit of its exit times, offsets and percentages.
-    pub(super) length: Time,
+    /// How far its clock moves in one length. For a lone clip that is the clip's flicks, so that it plays exactly.
+    pub(super) cycle: i64,
+    pub(super) speed: Quantity,
+    pub(super) offset: Quantity,
+    pub(super) time: Option<Quantity>,
+    pub(super) mask: Option<u32>,
     pub(super) enter: Actions,
     pub(super) exit: Actions,
     /// In order of rank.
     pub(super) transitions: Box<[Transition]>,
     pub(super) location: Location,
     pub(super) span: Span,
+}
+
+impl StateDef {
+    /// A number of lengths, in the units of its clock.
+    pub(super) fn units(&self, lengths: f64) -> i64 {
+        (self.cycle as f64 * lengths).round() as i64
+    }
 }
 
 /// One of a layer's lists of transitions.
@@ -118,18 +235,14 @@ pub(super) enum BlendLength {
 
 #[derive(Debug)]
 pub(super) struct Transition {
-    pub(super) to: u32,
-    pub(super) condition: Option<Expr>,
-    /// The variables of the triggers that the condition names.
-    pub(super) consumes: Box<[Name]>,
+    pub(super) route: Route,
     /// In lengths of the state that owns the list.
     pub(super) exit_time: Option<f64>,
     pub(super) blend: BlendLength,
+    pub(super) is_inertial: bool,
     /// In lengths of the destination.
     pub(super) offset: f64,
     pub(super) interrupt: Interrupt,
     pub(super) ordered: bool,
     pub(super) to_self: bool,
-    pub(super) location: Location,
-    pub(super) span: Span,
 }

@@ -1,14 +1,22 @@
-//! One actor's animator. Clocks are kept as the times they started, so a sleeping actor needs no update.
+//! One actor's animator. All its room is taken when it starts, and the definition decides how much.
 
-use super::definition::{AnimatorDef, LayerDef, Motion, TransitionId};
-use super::mix::{Mix, Sample};
+use std::ops::Range;
+
+use super::definition::{AnimatorDef, LayerDef, StateDef, TrackDef, TransitionId};
+use super::mix::Mix;
+use super::playing::{Playing, Tick};
 use crate::base::Time;
+
+/// The runs whose weights a layer keeps: two that are playing, and two that were until this instant.
+const SLOTS: u8 = 4;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Animator {
     pub(crate) definition: u32,
     pub(super) mode: Mode,
     pub(super) layers: Box<[Layer]>,
+    /// The value of each of the definition's inputs, as of the last tick.
+    pub(super) inputs: Box<[f64]>,
     /// While it leads, the server's layers, to fall in with when it stops.
     pub(super) heard: Box<[Layer]>,
     /// Whether the server hears of all that steers it, so that both should end up in the same states.
@@ -30,68 +38,60 @@ pub(super) enum Mode {
 
 #[derive(Clone, Debug)]
 pub(super) struct Layer {
+    pub(super) runs: Runs,
+    /// When the runs last changed, and what they were up to then. Those moved the root in that tick.
+    earlier: Option<(Time, Runs)>,
+    /// Its own, and then those of the layers that are synced to it.
+    pub(super) tracks: Box<[Track]>,
+}
+
+/// The states that a layer is playing.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Runs {
     pub(super) current: Playing,
     pub(super) blend: Option<Blend>,
 }
 
-/// One run of a state.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Playing {
-    pub(super) state: u32,
-    /// Counts the layer's runs, so that a client can tell a restart from a run that it knows.
-    pub(super) serial: u16,
-    pub(super) entered_at: Time,
-    /// What the state's clock showed then.
-    pub(super) offset: Time,
-}
-
 /// A transition under way. It began when `next` was entered.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Blend {
     pub(super) next: Playing,
     pub(super) length: Time,
     /// `None` for a cross-fade that code asked for.
     pub(super) transition: Option<TransitionId>,
-    /// After an interruption, the still pose that stands in for the current state.
-    pub(super) frozen: Option<Mix>,
+    /// Whether it has interrupted another, so that a still pose stands in for the current state.
+    pub(super) is_frozen: bool,
 }
 
-impl Playing {
-    pub(super) fn from_start(state: u32, now: Time) -> Self {
-        Self { state, serial: 0, entered_at: now, offset: Time::ZERO }
+#[derive(Clone, Debug)]
+pub(super) struct Track {
+    /// The weights of a tree's children, for each slot.
+    weights: Box<[f32]>,
+    /// It counts only while the layer's blend is frozen.
+    pub(super) frozen: Mix,
+}
+
+/// What a layer's instance is read against.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub(super) animator: &'a AnimatorDef,
+    pub(super) def: &'a LayerDef,
+    pub(super) inputs: &'a [f64],
+}
+
+impl<'a> Setting<'a> {
+    pub(super) fn state(self, run: &Playing) -> &'a StateDef {
+        &self.def.states[run.state]
     }
 
-    /// The state's own clock, which neither loops nor stops.
-    pub(super) fn clock(self, now: Time) -> Time {
-        now - self.entered_at + self.offset
+    pub(super) fn tracks(self) -> impl Iterator<Item = &'a TrackDef> {
+        self.def.tracks.iter().map(move |&track| &self.animator.tracks[track])
     }
+}
 
-    /// When an exit time next holds. That is `now` or earlier if it holds in this tick, which is `dt` long.
-    pub(super) fn reaches(self, exit_time: f64, length: Time, now: Time, dt: Time) -> Time {
-        let mut mark = length.scaled(exit_time);
-        if exit_time < 1.0 && length > Time::ZERO {
-            // The previous tick has had the instant that it ended on, unless the state only began then.
-            let is_first_tick = now - dt <= self.entered_at;
-            let unseen = self.clock(now - dt) + Time::from_flicks(u64::from(!is_first_tick));
-            let cycles = (unseen - mark).flicks().div_ceil(length.flicks());
-            mark += Time::from_flicks(cycles.saturating_mul(length.flicks()));
-        }
-        self.entered_at + (mark - self.offset)
-    }
-
-    pub(super) fn sample(
-        self,
-        def: &AnimatorDef,
-        layer: &LayerDef,
-        now: Time,
-        weight: f32,
-    ) -> Option<Sample> {
-        match layer.states[self.state].motion {
-            Motion::Nothing => None,
-            Motion::Clip(clip) => {
-                Some(Sample { clip, time: def.clips[clip].position(self.clock(now)), weight })
-            }
-        }
+impl Animator {
+    pub(super) fn setting<'a>(&'a self, animator: &'a AnimatorDef, layer: usize) -> Setting<'a> {
+        Setting { animator, def: &animator.layers[layer], inputs: &self.inputs }
     }
 }
 
@@ -105,41 +105,122 @@ impl Blend {
     }
 }
 
-impl Layer {
+impl Runs {
     /// The state that is playing, or that is about to be the only one.
-    pub(super) fn latest(&self) -> Playing {
-        self.blend.as_ref().map_or(self.current, |blend| blend.next)
+    pub(super) fn latest(&self) -> &Playing {
+        self.blend.as_ref().map_or(&self.current, |blend| &blend.next)
+    }
+
+    pub(super) fn playing(&self) -> impl Iterator<Item = &Playing> {
+        std::iter::once(&self.current).chain(self.blend.as_ref().map(|blend| &blend.next))
+    }
+
+    pub(super) fn playing_mut(&mut self) -> impl Iterator<Item = &mut Playing> {
+        std::iter::once(&mut self.current).chain(self.blend.as_mut().map(|blend| &mut blend.next))
+    }
+
+    pub(super) fn is_frozen(&self) -> bool {
+        self.blend.as_ref().is_some_and(|blend| blend.is_frozen)
     }
 
     /// Ends a blend that is due, and gives the run that it has replaced.
-    #[inline]
     pub(super) fn complete_blend(&mut self, now: Time) -> Option<Playing> {
         let blend = self.blend.take_if(|blend| now >= blend.ends_at())?;
         Some(std::mem::replace(&mut self.current, blend.next))
     }
+}
 
-    /// The run that would come after the latest.
-    pub(super) fn successor(&self, state: u32, now: Time, offset: Time) -> Playing {
-        Playing { state, serial: self.latest().serial.wrapping_add(1), entered_at: now, offset }
+impl Track {
+    fn new(def: &TrackDef) -> Self {
+        Self {
+            weights: vec![0.0; def.width * usize::from(SLOTS)].into(),
+            frozen: Mix::for_motions_of(def.most_clips),
+        }
     }
 
-    /// The clips that make up the layer's pose, each with whether it is frozen.
-    pub(super) fn samples<'a>(
-        &'a self,
-        def: &AnimatorDef,
-        layer: &LayerDef,
-        now: Time,
-    ) -> impl Iterator<Item = (Sample, bool)> + use<'a> {
-        let blend = self.blend.as_ref();
-        let progress = blend.map_or(0.0, |blend| blend.progress(now));
-        let frozen = blend.and_then(|blend| blend.frozen.as_ref());
-        let current = self.current.sample(def, layer, now, 1.0 - progress).filter(|_| frozen.is_none());
-        let next = blend.and_then(|blend| blend.next.sample(def, layer, now, progress));
-
-        let still = frozen.into_iter().flat_map(Mix::samples);
-        let still =
-            still.map(move |sample| (Sample { weight: sample.weight * (1.0 - progress), ..*sample }, true));
-        let moving = current.into_iter().chain(next).map(|sample| (sample, false));
-        still.chain(moving).filter(|(sample, _)| sample.weight > 0.0)
+    pub(super) fn weights(&self, run: &Playing) -> &[f32] {
+        &self.weights[room(&self.weights, run)]
     }
+}
+
+impl Layer {
+    /// It has no weights and stands still until it is tuned.
+    pub(super) fn new(animator: &AnimatorDef, def: &LayerDef, runs: Runs) -> Self {
+        Self {
+            runs,
+            earlier: None,
+            tracks: def.tracks.iter().map(|&track| Track::new(&animator.tracks[track])).collect(),
+        }
+    }
+
+    /// Brings its weights and clocks in line with the inputs.
+    pub(super) fn tune(&mut self, setting: Setting<'_>, tick: Tick) {
+        self.runs.playing_mut().for_each(|run| tune_run(run, &mut self.tracks, setting, tick));
+    }
+
+    /// The runs as they were in the tick that ended at `now`.
+    pub(super) fn runs_up_to(&self, now: Time) -> &Runs {
+        self.earlier.as_ref().filter(|(until, _)| *until == now).map_or(&self.runs, |(_, runs)| runs)
+    }
+
+    /// Call it before the runs change.
+    pub(super) fn remember(&mut self, now: Time) {
+        self.earlier = Some((now, *self.runs_up_to(now)));
+    }
+
+    fn free_slots(&self, besides: Option<u8>) -> impl Iterator<Item = u8> + use<> {
+        let held =
+            self.earlier.iter().flat_map(|(_, runs)| runs.playing()).map(|run| run.slot).chain(besides);
+        let taken = held.fold(0_u8, |taken, slot| taken | 1 << slot);
+        (0..SLOTS).filter(move |slot| taken & 1 << slot == 0)
+    }
+
+    /// Makes the run that comes after the latest, from `offset` lengths in. It may take over the next state's
+    /// weights, so a pose must be frozen first.
+    pub(super) fn successor(&mut self, state: u32, offset: f64, setting: Setting<'_>, tick: Tick) -> Playing {
+        self.remember(tick.now);
+        let mut run = Playing::new(state, tick.now, setting.def.states[state].units(offset));
+        run.serial = self.runs.latest().serial.wrapping_add(1);
+        run.slot = self.free_slots(Some(self.runs.current.slot)).next().unwrap_or_default();
+        tune_run(&mut run, &mut self.tracks, setting, tick);
+        run
+    }
+
+    /// Takes another's runs and frozen poses.
+    pub(super) fn replace(&mut self, other: Self, setting: Setting<'_>, tick: Tick) {
+        self.remember(tick.now);
+        self.runs = other.runs;
+        let slots = self.free_slots(None);
+        self.runs.playing_mut().zip(slots).for_each(|(run, slot)| run.slot = slot);
+        self.tracks.iter_mut().zip(other.tracks).for_each(|(own, other)| own.frozen = other.frozen);
+        self.tune(setting, Tick { from: tick.now, ..tick });
+    }
+
+    /// Stills the pose of a blend that is being interrupted.
+    pub(super) fn freeze(&mut self, setting: Setting<'_>, now: Time) {
+        let Some(blend) = &self.runs.blend else { return };
+        for (def, Track { weights, frozen }) in setting.tracks().zip(&mut self.tracks) {
+            frozen.fade(if blend.is_frozen { 1.0 - blend.progress(now) } else { 0.0 });
+            frozen.extend(self.runs.shares(blend.progress(now)).flat_map(|(run, share)| {
+                setting.samples(def, &weights[room(weights, run)], run, share, now)
+            }));
+        }
+    }
+}
+
+/// The part of a track's weights that is a run's.
+fn room(weights: &[f32], run: &Playing) -> Range<usize> {
+    let width = weights.len() / usize::from(SLOTS);
+    usize::from(run.slot) * width..usize::from(run.slot + 1) * width
+}
+
+fn tune_run(run: &mut Playing, tracks: &mut [Track], setting: Setting<'_>, tick: Tick) {
+    let (mut length, mut loops) = (None, false);
+    for (def, track) in setting.tracks().zip(tracks) {
+        let (motion, room) = (&def.motions[run.state as usize], room(&track.weights, run));
+        motion.weigh(setting.inputs, &mut track.weights[room]);
+        length.get_or_insert_with(|| motion.length(&setting.animator.clips, track.weights(run)));
+        loops |= motion.loops;
+    }
+    run.tune(setting.state(run), setting.inputs, length.unwrap_or_default(), loops, tick);
 }

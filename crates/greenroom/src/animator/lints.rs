@@ -2,22 +2,23 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::definition::{AnimatorDef, Interrupt, LayerDef, List, Transition};
+use super::definition::{AnimatorDef, Interrupt, LayerDef, List, Route, Target, Transition};
 use crate::base::Name;
 use crate::source::{Code, Mention, Reader};
 
 pub(super) fn check(animator: &AnimatorDef, triggers: &[Mention], reader: &mut Reader) {
     let mut consumed: FxHashSet<Name> = FxHashSet::default();
-    for layer in animator.layers.items() {
+    for layer in &animator.layers {
         unreachable_states(layer, reader);
         let states = (0..layer.states.items().len() as u32).map(List::State);
         for list in std::iter::once(List::Any).chain(states) {
             hidden_transitions(layer, list, reader);
-            for transition in layer.list(list) {
-                restless_condition(transition, reader);
-                consumed.extend(&transition.consumes);
-            }
         }
+        let states = layer.states.items().iter().flat_map(|state| &state.transitions);
+        let transitions = layer.any.iter().chain(states).map(|transition| &transition.route);
+        transitions.clone().for_each(|route| restless_condition(route, reader));
+        let routes = layer.machines.iter().flat_map(|machine| machine.entry.iter().chain(&machine.exits));
+        consumed.extend(transitions.chain(routes).flat_map(|route| &route.consumes));
     }
     for (Mention { name, site }, var) in triggers.iter().zip(animator.triggers.items()) {
         if !consumed.contains(var) {
@@ -30,10 +31,24 @@ pub(super) fn check(animator: &AnimatorDef, triggers: &[Mention], reader: &mut R
 
 fn unreachable_states(layer: &LayerDef, reader: &mut Reader) {
     let mut reached = vec![false; layer.states.items().len()];
-    let mut frontier: Vec<u32> = layer.any.iter().map(|any| any.to).chain([layer.initial]).collect();
-    while let Some(state) = frontier.pop() {
-        if !std::mem::replace(&mut reached[state as usize], true) {
-            frontier.extend(layer.states[state].transitions.iter().map(|transition| transition.to));
+    let (mut entered, mut left) = (vec![false; layer.machines.len()], vec![false; layer.machines.len()]);
+    let mut frontier: Vec<Target> = layer.any.iter().map(|any| any.route.to).chain([Target::LAYER]).collect();
+    while let Some(target) = frontier.pop() {
+        match target {
+            Target::State(state) if !std::mem::replace(&mut reached[state as usize], true) => {
+                frontier.extend(layer.states[state].transitions.iter().map(|transition| transition.route.to));
+            }
+            Target::Entry(index) if !std::mem::replace(&mut entered[index], true) => {
+                let machine = &layer.machines[index];
+                frontier.extend(machine.entry.iter().map(|route| route.to).chain([machine.initial]));
+            }
+            Target::Exit(index) if !std::mem::replace(&mut left[index], true) => {
+                let machine = &layer.machines[index];
+                frontier.extend(
+                    machine.exits.iter().map(|route| route.to).chain([Target::Entry(machine.parent)]),
+                );
+            }
+            _ => {}
         }
     }
     for (state, _) in layer.states.items().iter().zip(reached).filter(|(_, reached)| !reached) {
@@ -46,14 +61,18 @@ fn unreachable_states(layer: &LayerDef, reader: &mut Reader) {
 /// A transition is hidden by an earlier one whose condition and exit time are each absent or the same.
 fn hidden_transitions(layer: &LayerDef, list: List, reader: &mut Reader) {
     let mut earlier: FxHashMap<(Option<&str>, Option<u64>), &Transition> = FxHashMap::default();
-    for transition in layer.list(list) {
-        let condition = transition.condition.as_ref().map(|condition| &*condition.text);
+    for transition in layer.list(list).iter().filter(|transition| !transition.route.is_muted) {
+        let condition = transition.route.condition.as_ref().map(|condition| &*condition.text);
         let exit_time = transition.exit_time.map(f64::to_bits);
         let wider = [(None, None), (condition, None), (None, exit_time), (condition, exit_time)];
         if let Some(winner) = wider.iter().find_map(|key| earlier.get(key)) {
-            let (site, to) = (reader.site(winner.span), layer.states[transition.to].name);
+            let (site, to) = (reader.site(winner.route.span), transition.route.label);
             reader
-                .error(Code::HiddenRule, transition.span, format!("this transition to `{to}` is never taken"))
+                .error(
+                    Code::HiddenRule,
+                    transition.route.span,
+                    format!("this transition to `{to}` is never taken"),
+                )
                 .see(site, "this one ranks higher, and holds whenever it does")
                 .hint("move it up, or give the two different conditions");
         } else if !gives_way(transition, list) {
@@ -70,12 +89,12 @@ fn gives_way(transition: &Transition, list: List) -> bool {
     }
 }
 
-fn restless_condition(transition: &Transition, reader: &mut Reader) {
-    if let Some(condition) = transition.condition.as_ref().filter(|condition| condition.is_restless) {
+fn restless_condition(route: &Route, reader: &mut Reader) {
+    if let Some(condition) = route.condition.as_ref().filter(|condition| condition.is_restless) {
         let message =
             format!("`{}` must be checked on every tick, which keeps the actor awake", condition.text);
         reader
-            .error(Code::KeepsAwake, transition.span, message)
+            .error(Code::KeepsAwake, route.span, message)
             .hint("wait with `exit_time`, or read a variable that the game sets");
     }
 }

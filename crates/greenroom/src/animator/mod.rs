@@ -2,19 +2,29 @@
 
 mod candidates;
 mod definition;
+mod events;
+mod inputs;
 mod instance;
 mod lints;
 mod load;
 mod mirror;
 mod mix;
+mod motion;
+mod playing;
+mod rig;
+mod routes;
+mod sampling;
 mod snapshot;
+mod spaces;
 mod step;
 mod view;
 
 pub(crate) use definition::AnimatorDef;
+pub use definition::LayerMode;
 pub(crate) use instance::Animator;
 #[cfg(feature = "schema")]
 pub(crate) use load::FORM;
 pub(crate) use load::load;
+pub(crate) use playing::Tick;
 pub(crate) use snapshot::LayerSnapshot;
 pub use view::{AnimatorView, LayerView, PlayingClip};

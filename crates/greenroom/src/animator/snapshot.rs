@@ -1,8 +1,10 @@
 //! A layer as it is sent to clients. Clocks are not shared, so it holds elapsed times.
 
 use super::definition::{AnimatorDef, LayerDef, List, TransitionId};
-use super::instance::{Animator, Blend, Layer, Playing};
-use super::mix::{Mix, Sample};
+use super::instance::{Animator, Blend, Layer, Runs};
+use super::mix::Sample;
+use super::motion::MAX_CHILDREN;
+use super::playing::{Clock, Playing};
 use crate::base::{Time, wire};
 
 wire! {
@@ -17,7 +19,10 @@ wire! {
         state: u32,
         serial: u16,
         elapsed: Time,
-        offset: Time,
+        /// The clock less `elapsed`, and its travel less the clock. Both are short at normal speed.
+        lead: i64,
+        detour: i64,
+        is_reversed: bool,
     }
 }
 
@@ -26,7 +31,8 @@ wire! {
         next: PlayingSnapshot,
         length: Time,
         cause: Cause,
-        frozen: Option<Vec<SampleSnapshot>>,
+        /// The frozen pose of each track. Empty unless it has interrupted another blend.
+        frozen: Vec<Vec<SampleSnapshot>>,
     }
 }
 
@@ -43,6 +49,8 @@ wire! {
         clip: u32,
         time: Time,
         weight: f32,
+        rate: f32,
+        mask: Option<u32>,
     }
 }
 
@@ -52,48 +60,69 @@ impl Animator {
     }
 
     pub(crate) fn snapshot(&self, layer: usize, now: Time) -> Option<LayerSnapshot> {
-        let Layer { current, blend } = self.layers.get(layer)?;
-        let blend = blend.as_ref().map(|blend| BlendSnapshot::of(blend, now));
-        Some(LayerSnapshot { current: PlayingSnapshot::of(*current, now), blend })
+        let layer = self.layers.get(layer)?;
+        let blend = layer.runs.blend.as_ref().map(|blend| BlendSnapshot::of(blend, layer, now));
+        Some(LayerSnapshot { current: PlayingSnapshot::of(&layer.runs.current, now), blend })
     }
 }
 
 impl LayerSnapshot {
-    /// The layer on this machine's clock. `None` if it does not fit the definition.
+    /// The layer on this machine's clock, yet to be tuned. `None` if it does not fit the definition.
     pub(super) fn restore(&self, animator: &AnimatorDef, def: &LayerDef, now: Time) -> Option<Layer> {
         let blend = match &self.blend {
-            Some(blend) => Some(blend.restore(animator, def, now)?),
+            Some(blend) => Some(blend.restore(def, now)?),
             None => None,
         };
-        Some(Layer { current: self.current.restore(def, now)?, blend })
+        let mut layer =
+            Layer::new(animator, def, Runs { current: self.current.restore(def, 0, now)?, blend });
+        for (track, samples) in layer.tracks.iter_mut().zip(self.blend.iter().flat_map(|blend| &blend.frozen))
+        {
+            let samples: Option<Vec<Sample>> =
+                samples.iter().map(|sample| sample.restore(animator)).collect();
+            track.frozen.extend(samples?);
+        }
+        Some(layer)
     }
 }
 
 impl PlayingSnapshot {
-    fn of(Playing { state, serial, entered_at, offset }: Playing, now: Time) -> Self {
-        Self { state, serial, elapsed: now - entered_at, offset }
+    fn of(&Playing { state, serial, entered_at, clock, is_reversed, .. }: &Playing, now: Time) -> Self {
+        let (elapsed, reading) = (now - entered_at, clock.reading(now));
+        let lead = reading.wrapping_sub_unsigned(elapsed.flicks());
+        Self { state, serial, elapsed, lead, detour: clock.travel(now).wrapping_sub(reading), is_reversed }
     }
 
-    fn restore(&self, def: &LayerDef, now: Time) -> Option<Playing> {
-        let Self { state, serial, elapsed, offset } = *self;
+    fn restore(&self, def: &LayerDef, slot: u8, now: Time) -> Option<Playing> {
+        let Self { state, serial, elapsed, lead, detour, is_reversed } = *self;
         def.states.items().get(state as usize)?;
-        Some(Playing { state, serial, entered_at: now - elapsed, offset })
+        let reading = lead.wrapping_add_unsigned(elapsed.flicks());
+        let clock = Clock::stopped(now, reading, reading.wrapping_add(detour));
+        Some(Playing {
+            serial,
+            slot,
+            clock,
+            is_reversed,
+            is_fresh: false,
+            ..Playing::new(state, now - elapsed, 0)
+        })
     }
 }
 
 impl BlendSnapshot {
-    fn of(blend: &Blend, now: Time) -> Self {
+    fn of(blend: &Blend, layer: &Layer, now: Time) -> Self {
         let cause = match blend.transition {
             None => Cause::CrossFade,
             Some(TransitionId { list: List::Any, rank }) => Cause::Any { rank },
             Some(TransitionId { list: List::State(state), rank }) => Cause::State { state, rank },
         };
-        let sample = |&Sample { clip, time, weight }| SampleSnapshot { clip, time, weight };
-        let frozen = blend.frozen.as_ref().map(|mix| mix.samples().iter().map(sample).collect());
-        Self { next: PlayingSnapshot::of(blend.next, now), length: blend.length, cause, frozen }
+        let sample =
+            |&Sample { clip, time, weight, rate, mask }| SampleSnapshot { clip, time, weight, rate, mask };
+        let tracks = layer.tracks.iter().filter(|_| blend.is_frozen);
+        let frozen = tracks.map(|track| track.frozen.samples().iter().map(sample).collect()).collect();
+        Self { next: PlayingSnapshot::of(&blend.next, now), length: blend.length, cause, frozen }
     }
 
-    fn restore(&self, animator: &AnimatorDef, def: &LayerDef, now: Time) -> Option<Blend> {
+    fn restore(&self, def: &LayerDef, now: Time) -> Option<Blend> {
         let transition = match self.cause {
             Cause::CrossFade => None,
             Cause::Any { rank } => {
@@ -105,19 +134,19 @@ impl BlendSnapshot {
                 Some(TransitionId { list: List::State(state), rank })
             }
         };
-        let frozen = match &self.frozen {
-            Some(samples) => Some(samples.iter().map(|it| it.restore(animator)).collect::<Option<Mix>>()?),
-            None => None,
-        };
-        Some(Blend { next: self.next.restore(def, now)?, length: self.length, transition, frozen })
+        let is_frozen = !self.frozen.is_empty();
+        Some(Blend { next: self.next.restore(def, 1, now)?, length: self.length, transition, is_frozen })
     }
 }
 
 impl SampleSnapshot {
     fn restore(&self, animator: &AnimatorDef) -> Option<Sample> {
-        let Self { clip, time, weight } = *self;
+        let Self { clip, time, weight, rate, mask } = *self;
         let length = animator.clips.items().get(clip as usize)?.length;
-        (time <= length && weight > 0.0).then_some(Sample { clip, time, weight: weight.min(1.0) })
+        let has_mask = mask.is_none_or(|mask| (mask as usize) < animator.rig.mask_names().len());
+        // A direct tree can give one clip more than the whole weight, though not more than it has children.
+        let weight = weight.min(MAX_CHILDREN as f32);
+        (time <= length && weight > 0.0 && has_mask).then_some(Sample { clip, time, weight, rate, mask })
     }
 }
 
@@ -131,8 +160,15 @@ mod tests {
 
     fn fits(state: u32, cause: Cause, (clip, weight): (u32, f32)) -> bool {
         let Library(library) = Library::from_files([("hero.animator.yaml", HERO)]).unwrap();
-        let playing = |state| PlayingSnapshot { state, serial: 0, elapsed: Time::MAX, offset: Time::MAX };
-        let frozen = Some(vec![SampleSnapshot { clip, time: Time::ZERO, weight }; 20]);
+        let playing = |state| PlayingSnapshot {
+            state,
+            serial: 0,
+            elapsed: Time::MAX,
+            lead: i64::MAX,
+            detour: 1,
+            is_reversed: true,
+        };
+        let frozen = vec![vec![SampleSnapshot { clip, time: Time::ZERO, weight, rate: 1.0, mask: None }; 20]];
         let blend = Some(BlendSnapshot { next: playing(state), length: Time::MAX, cause, frozen });
         let def = &library.animators[0];
         LayerSnapshot { current: playing(0), blend }.restore(def, &def.layers[0], Time::SECOND).is_some()

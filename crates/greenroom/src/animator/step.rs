@@ -3,28 +3,45 @@
 use smallvec::SmallVec;
 
 use super::candidates::{Bar, Candidate, candidates};
-use super::definition::{AnimatorDef, BlendLength, LayerDef, Transition, TransitionId};
-use super::instance::{Animator, Blend, Layer, Mode, Playing};
-use crate::base::{ActorId, EffectKind, Error, Name, News, System, Time, Trace, Verdict, World};
+use super::definition::{AnimatorDef, BlendLength, List, Route, Target, TransitionId};
+use super::instance::{Animator, Blend, Layer, Mode, Runs, Setting};
+use super::playing::{Playing, Tick};
+use super::routes::Arrival;
+use crate::base::{ActorId, EffectKind, Error, Name, News, System, Time, Verdict, World};
 use crate::expr::{Actions, Frame};
 
+/// The variables of the triggers that have been taken. They are cleared last, so that every layer sees them.
+type Consumed = SmallVec<[Name; 16]>;
+
+fn clear(consumed: Consumed, world: &mut World, actor: ActorId) {
+    consumed.into_iter().for_each(|trigger| world.set(actor, trigger, false.into()));
+}
+
 impl Animator {
-    /// An animator with each layer in its initial state.
+    /// An animator with each layer in the state that its entry leads to.
     pub(crate) fn start(definition: u32, def: &AnimatorDef, world: &mut World, actor: ActorId) -> Self {
-        let now = world.now(actor);
-        let layers = def.layers.items().iter();
-        let layers =
-            layers.map(|layer| Layer { current: Playing::from_start(layer.initial, now), blend: None });
-        let mode = if world.standing(actor).is_copy() { Mode::Follows } else { Mode::Decides };
         let mut animator = Self {
             definition,
-            mode,
-            layers: layers.collect(),
+            mode: if world.standing(actor).is_copy() { Mode::Follows } else { Mode::Decides },
+            layers: Box::default(),
+            inputs: vec![0.0; def.inputs.len()].into(),
             heard: Box::default(),
             is_steered_openly: false,
             heard_at: None,
         };
-        animator.each_layer(def, world, actor, |mut player| player.enter(player.layer.current));
+        let (tick, mut consumed) = (Tick::instant(world, actor), Consumed::new());
+        animator.read_inputs(def, world, actor, tick);
+        let layers = def.layers.iter().map(|layer| {
+            let arrival = layer.arrive(Target::LAYER, def.name, world, &Frame::new(actor, tick.now));
+            arrival.routes.iter().for_each(|route| route.take(def.name, world, actor, &mut consumed));
+            Layer::new(def, layer, Runs { current: Playing::new(arrival.state, tick.now, 0), blend: None })
+        });
+        animator.layers = layers.collect();
+        clear(consumed, world, actor);
+        animator.each_layer(def, world, actor, |mut player| {
+            player.layer.tune(player.setting, tick);
+            player.enter(&{ player.layer.runs.current });
+        });
         animator
     }
 
@@ -37,19 +54,15 @@ impl Animator {
         if world.is_paused(actor) {
             return;
         }
+        if !def.inputs.is_empty() {
+            self.read_inputs(def, world, actor, Tick::latest(world, actor));
+        }
         if self.is_following() {
             return self.keep_up(def, world, actor);
         }
-        // Triggers are cleared last, so that every layer sees them.
-        let mut consumed = SmallVec::<[Name; 16]>::new();
-        self.each_layer(def, world, actor, |mut player| {
-            if let Some(taken) = player.step() {
-                consumed.extend_from_slice(&taken.consumes);
-            }
-        });
-        for trigger in consumed {
-            world.set(actor, trigger, false.into());
-        }
+        let mut consumed = Consumed::new();
+        self.each_layer(def, world, actor, |mut player| player.step(&mut consumed));
+        clear(consumed, world, actor);
         if let Some(heard_at) = self.heard_at {
             self.reconcile(def, world, actor, heard_at);
         }
@@ -64,12 +77,17 @@ impl Animator {
         (layer, state): (Name, Name),
         fade: Option<Time>,
     ) -> Result<(), Error> {
+        let index = def.tracks[def.tracks.find(layer)?].layer;
+        let (layer, mut consumed) = (&def.layers[index], Consumed::new());
+        let frame = Frame::new(actor, self.layers[index].runs.latest().entered_at);
+        let arrival = layer.arrive(layer.find(state)?, def.name, world, &frame);
+        arrival.routes.iter().for_each(|route| route.take(def.name, world, actor, &mut consumed));
+        clear(consumed, world, actor);
         self.heard_at = None;
-        let mut player = self.player(def, world, actor, def.layers.find(layer)? as usize);
-        let next = player.layer.successor(player.def.states.find(state)?, player.now, Time::ZERO);
+        let mut player = self.player(def, world, actor, index);
         match fade {
-            Some(length) => player.begin_blend(next, length, None),
-            None => player.cut_to(next),
+            Some(length) => player.begin_blend(arrival.state, 0.0, length, None),
+            None => player.cut_to(arrival.state),
         }
         Ok(())
     }
@@ -81,8 +99,9 @@ impl Animator {
         actor: ActorId,
         index: usize,
     ) -> Player<'a> {
-        let (def, layer) = (&animator.layers.items()[index], &mut self.layers[index]);
-        Player { animator, def, layer, index, mode: self.mode, now: world.now(actor), world, actor }
+        let setting = Setting { animator, def: &animator.layers[index], inputs: &self.inputs };
+        let tick = Tick::latest(world, actor);
+        Player { setting, layer: &mut self.layers[index], index, mode: self.mode, world, actor, tick }
     }
 
     pub(super) fn each_layer(
@@ -92,166 +111,177 @@ impl Animator {
         actor: ActorId,
         mut act: impl FnMut(Player<'_>),
     ) {
-        let (mode, now) = (self.mode, world.now(actor));
-        for (index, (layer_def, layer)) in def.layers.items().iter().zip(&mut self.layers).enumerate() {
-            act(Player { animator: def, def: layer_def, layer, index, mode, world, actor, now });
-        }
+        (0..self.layers.len()).for_each(|index| act(self.player(def, world, actor, index)));
     }
 }
 
 /// One layer at work.
 pub(super) struct Player<'a> {
-    animator: &'a AnimatorDef,
-    def: &'a LayerDef,
+    pub(super) setting: Setting<'a>,
     pub(super) layer: &'a mut Layer,
     index: usize,
-    mode: Mode,
+    pub(super) mode: Mode,
     pub(super) world: &'a mut World,
     pub(super) actor: ActorId,
-    now: Time,
+    pub(super) tick: Tick,
 }
 
 /// Choosing a transition.
 impl<'a> Player<'a> {
-    /// Completes a transition that is due, then starts at most one, and gives that.
-    fn step(&mut self) -> Option<&'a Transition> {
+    /// Fires the clips' events, completes a transition that is due, then starts at most one.
+    fn step(&mut self, consumed: &mut Consumed) {
+        self.fire_events();
         self.complete_blend();
-        let mut alarm = self.layer.blend.as_ref().map_or(Time::MAX, Blend::ends_at);
-        for candidate in candidates(self.def, self.layer) {
-            match self.when_ready(candidate) {
-                moment if moment <= self.now => {
-                    self.take(candidate);
-                    return Some(candidate.transition);
-                }
-                moment => alarm = alarm.min(moment),
+        let runs = self.layer.runs;
+        let mut alarm = runs.blend.as_ref().map_or(Time::MAX, Blend::ends_at);
+        for candidate in candidates(self.setting.def, &runs) {
+            let moment = self.when_ready(candidate);
+            if moment > self.tick.now {
+                alarm = alarm.min(moment);
+            } else if let Some(arrival) = self.destination(candidate) {
+                return self.take(candidate, &arrival, consumed);
+            } else {
+                // Its exit time may come round again when the routes lead elsewhere.
+                let later = Tick { from: self.tick.now, ..self.tick };
+                let again = self.exit_moment(candidate, later);
+                alarm = alarm.min(if again > later.now { again } else { Time::MAX });
             }
         }
         self.world.wake_at(self.actor, alarm);
-        None
     }
 
-    /// When the candidate can be taken, if nothing changes meanwhile. [`Time::MAX`] for never.
+    /// The present if the candidate can be taken, or else when to ask again. [`Time::MAX`] for never.
     fn when_ready(&mut self, candidate: Candidate<'_>) -> Time {
-        let Candidate { transition, owner, bar, .. } = candidate;
-        let (frame, now) = (Frame::new(self.actor, owner.entered_at), self.now);
-        if let Some(bar) = bar {
-            self.trace_bar(transition, &frame, bar);
+        let (route, now) = (&candidate.transition.route, self.tick.now);
+        let frame = Frame::new(self.actor, candidate.owner.entered_at);
+        if let Some(bar) = candidate.bar {
+            self.trace_bar(route, &frame, bar);
             return Time::MAX;
         }
-        if let Some(condition) = &transition.condition
-            && !condition.holds(self.world, &frame)
-        {
-            if condition.is_restless {
-                self.world.wake(self.actor, System::Animator);
-            }
-            self.trace(transition, Verdict::Skipped, |world| condition.why_not(world, &frame));
+        if !route.is_open(self.setting.animator.name, self.world, &frame) {
             return Time::MAX;
         }
-        let Some(exit_time) = transition.exit_time else { return now };
-        let moment = owner.reaches(exit_time, self.def.states[owner.state].length, now, self.world.dt);
+        let moment = self.exit_moment(candidate, self.tick);
         if moment > now {
-            self.trace(transition, Verdict::Skipped, |_| format!("its exit time is {} away", moment - now));
+            self.trace(route, Verdict::Skipped, |_| match moment {
+                Time::MAX => "its exit time will not come while the state stands still".into(),
+                _ => format!("its exit time is {} away", moment - now),
+            });
         }
         moment
     }
 
+    fn exit_moment(&self, Candidate { transition, owner, .. }: Candidate<'_>, tick: Tick) -> Time {
+        transition
+            .exit_time
+            .map_or(tick.now, |exit_time| owner.reaches(exit_time, self.setting.state(owner), tick))
+    }
+
+    /// Where a candidate ends up. `None` if it is in `any`, and its routes lead to the state that is playing.
+    fn destination(&mut self, Candidate { id, transition, owner, .. }: Candidate<'_>) -> Option<Arrival<'a>> {
+        let frame = Frame::new(self.actor, owner.entered_at);
+        let arrival =
+            self.setting.def.arrive(transition.route.to, self.setting.animator.name, self.world, &frame);
+        if id.list == List::Any && !transition.to_self && arrival.state == self.layer.runs.latest().state {
+            self.trace_bar(&transition.route, &frame, Bar::DestinationIsPlaying);
+            return None;
+        }
+        Some(arrival)
+    }
+
     /// Explains a bar only where it matters: the condition holds, and the transition is not already running.
-    fn trace_bar(&mut self, transition: &Transition, frame: &Frame<'_>, bar: Bar) {
+    fn trace_bar(&mut self, route: &Route, frame: &Frame<'_>, bar: Bar) {
         if self.world.tracing
             && bar != Bar::IsRunning
-            && transition.condition.iter().all(|condition| condition.peek(self.world, frame) == true.into())
+            && route.condition.iter().all(|condition| condition.peek(self.world, frame) == true.into())
         {
-            let playing = self.def.states[self.layer.latest().state].name;
-            self.trace(transition, Verdict::Refused, |_| bar.explain(playing));
+            let playing = self.setting.state(self.layer.runs.latest()).name;
+            self.trace(route, Verdict::Refused, |_| bar.explain(playing));
         }
     }
 
-    fn trace(&mut self, transition: &Transition, verdict: Verdict, reason: impl FnOnce(&World) -> String) {
-        let (animator, def) = (self.animator, self.def);
-        self.world.trace(self.actor, |world| {
-            Trace::new(animator.name, def.states[transition.to].name, verdict, reason(world))
-                .at(transition.location)
-        });
+    fn trace(&mut self, route: &Route, verdict: Verdict, reason: impl FnOnce(&World) -> String) {
+        route.trace(self.setting.animator.name, self.world, self.actor, verdict, reason);
     }
 
-    fn take(&mut self, Candidate { id, transition, owner, .. }: Candidate<'_>) {
+    fn take(&mut self, candidate: Candidate<'_>, arrival: &Arrival<'_>, consumed: &mut Consumed) {
+        let Candidate { id, transition, owner, .. } = candidate;
         let length = match transition.blend {
             BlendLength::Fixed(length) => length,
-            BlendLength::Fraction(fraction) => self.def.states[owner.state].length.scaled(fraction),
+            BlendLength::Fraction(fraction) => owner.duration.scaled(fraction),
         };
-        let offset = self.def.states[transition.to].length.scaled(transition.offset);
-        self.world.reach(&transition.location);
-        self.trace(transition, Verdict::Taken, |_| String::new());
-        self.begin_blend(self.layer.successor(transition.to, self.now, offset), length, Some(id));
+        for route in std::iter::once(&transition.route).chain(arrival.routes.iter().copied()) {
+            route.take(self.setting.animator.name, self.world, self.actor, consumed);
+        }
+        self.begin_blend(arrival.state, transition.offset, length, Some(id));
+        self.fire_first_events();
     }
 }
 
 /// Changing state.
 impl Player<'_> {
-    fn begin_blend(&mut self, next: Playing, length: Time, transition: Option<TransitionId>) {
-        let pose =
-            || self.layer.samples(self.animator, self.def, self.now).map(|(sample, _)| sample).collect();
-        let frozen = self.layer.blend.is_some().then(pose);
-        let dropped =
-            self.layer.blend.replace(Blend { next, length, transition, frozen }).map(|blend| blend.next);
-        if let Some(dropped) = dropped {
-            self.exit(dropped);
-        }
-        self.open_blend(next, length, dropped);
+    fn begin_blend(&mut self, state: u32, offset: f64, length: Time, transition: Option<TransitionId>) {
+        self.layer.freeze(self.setting, self.tick.now);
+        let next = self.layer.successor(state, offset, self.setting, self.tick);
+        let blend = Blend { next, length, transition, is_frozen: self.layer.runs.blend.is_some() };
+        let dropped = self.layer.runs.blend.replace(blend).map(|blend| blend.next);
+        dropped.inspect(|dropped| self.exit(dropped));
+        self.open_blend(&blend, dropped.as_ref());
         self.announce();
     }
 
     /// Reports the blend that the layer now holds, and enters its state.
-    pub(super) fn open_blend(&mut self, next: Playing, length: Time, dropped: Option<Playing>) {
-        let name = |playing: Playing| self.def.states[playing.state].name;
+    pub(super) fn open_blend(&mut self, blend: &Blend, dropped: Option<&Playing>) {
+        let name = |playing: &Playing| self.setting.state(playing).name;
         let started = EffectKind::BlendStarted {
-            layer: self.def.name,
-            from: name(self.layer.current),
-            to: name(next),
-            duration: length,
+            layer: self.setting.def.name,
+            from: name(&self.layer.runs.current),
+            to: name(&blend.next),
+            duration: blend.length,
             interrupted: dropped.map(name),
         };
         self.world.report(self.actor, started);
-        self.enter(next);
+        self.enter(&blend.next);
     }
 
     #[inline]
     pub(super) fn complete_blend(&mut self) {
-        if let Some(finished) = self.layer.complete_blend(self.now) {
-            self.exit(finished);
+        let now = self.tick.now;
+        if self.layer.runs.blend.as_ref().is_some_and(|blend| now >= blend.ends_at()) {
+            self.layer.remember(now);
+            self.layer.runs.complete_blend(now).inspect(|finished| self.exit(finished));
         }
     }
 
-    fn cut_to(&mut self, next: Playing) {
+    fn cut_to(&mut self, state: u32) {
         self.exit_all();
-        self.layer.current = next;
-        self.enter(next);
+        let current = self.layer.successor(state, 0.0, self.setting, self.tick);
+        self.layer.runs = Runs { current, blend: None };
+        self.enter(&current);
         self.announce();
     }
 
-    pub(super) fn enter(&mut self, playing: Playing) {
-        let state = &self.def.states[playing.state];
+    pub(super) fn enter(&mut self, playing: &Playing) {
+        let (layer, state) = (self.setting.def.name, self.setting.state(playing));
         self.world.reach(&state.location);
-        self.world.report(self.actor, EffectKind::MotionEntered { layer: self.def.name, state: state.name });
+        self.world.report(self.actor, EffectKind::MotionEntered { layer, state: state.name });
         self.run(&state.enter, playing);
         // There are new candidates, and one may hold already.
         self.world.wake(self.actor, System::Animator);
     }
 
-    pub(super) fn exit(&mut self, playing: Playing) {
-        let state = &self.def.states[playing.state];
+    pub(super) fn exit(&mut self, playing: &Playing) {
+        let (layer, state) = (self.setting.def.name, self.setting.state(playing));
         self.run(&state.exit, playing);
-        self.world.report(self.actor, EffectKind::MotionExited { layer: self.def.name, state: state.name });
+        self.world.report(self.actor, EffectKind::MotionExited { layer, state: state.name });
     }
 
     fn exit_all(&mut self) {
-        self.exit(self.layer.current);
-        if let Some(blend) = self.layer.blend.take() {
-            self.exit(blend.next);
-        }
+        let runs = self.layer.runs;
+        runs.playing().for_each(|playing| self.exit(playing));
     }
 
-    fn run(&mut self, actions: &Actions, playing: Playing) {
+    fn run(&mut self, actions: &Actions, playing: &Playing) {
         if self.mode == Mode::Decides {
             actions.run(self.world, &Frame::new(self.actor, playing.entered_at));
         }

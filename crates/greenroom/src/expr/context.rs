@@ -119,6 +119,13 @@ impl Context {
         })
     }
 
+    /// A number. Whoever keeps it decides what to watch.
+    pub(crate) fn number(&mut self, reader: &mut Reader, node: &Node) -> Option<Expr> {
+        self.compile(reader, node, "a number or an expression", false, |line, cursor| {
+            line.expression(cursor, Some(Type::Float))
+        })
+    }
+
     /// Parses all of a scalar, and reports its mistake if it has one.
     pub(super) fn compile<T>(
         &mut self,

@@ -1,7 +1,7 @@
 //! Animators in the runtime: their part in a tick, and the game's calls to them.
 
 use super::Runtime;
-use crate::animator::{Animator, AnimatorView, LayerSnapshot};
+use crate::animator::{Animator, AnimatorView, LayerSnapshot, Tick};
 use crate::base::{ActorId, Error, Name, News, System, Time};
 
 /// Animators.
@@ -19,7 +19,7 @@ impl Runtime {
         self.write_trigger(actor, trigger.into(), false)
     }
 
-    /// Cuts to the start of a state at once, and abandons any transition.
+    /// Cuts to the start of a state at once, and abandons any transition. A sub-machine is entered by its routes.
     pub fn play(
         &mut self,
         actor: ActorId,
@@ -46,7 +46,7 @@ impl Runtime {
         self.world.check(actor)?;
         let animator = self.animators.get(actor).ok_or(Error::Lacks("animator"))?;
         let def = &self.library.animators[animator.definition];
-        Ok(AnimatorView { def, animator, now: self.world.now(actor) })
+        Ok(AnimatorView { def, animator, tick: Tick::latest(&self.world, actor) })
     }
 
     fn write_trigger(&mut self, actor: ActorId, trigger: Name, is_set: bool) -> Result<(), Error> {
@@ -98,7 +98,7 @@ impl Runtime {
     }
 
     pub(crate) fn layer_snapshot(&self, actor: ActorId, layer: usize) -> Option<LayerSnapshot> {
-        self.animator(actor).ok().and_then(|view| view.animator.snapshot(layer, view.now))
+        self.animator(actor).ok().and_then(|view| view.animator.snapshot(layer, view.tick.now))
     }
 
     pub(crate) fn apply_layer_snapshot(&mut self, actor: ActorId, layer: usize, snapshot: LayerSnapshot) {

@@ -53,10 +53,10 @@ impl Runtime {
         }
     }
 
-    /// Whether a chart that runs here sets a trigger, or changes something that the actor's animator reads.
+    /// Whether a chart that runs here sets a trigger, or changes something that its animator's conditions read.
     fn steers_animator(&self, id: ActorId, charts: &[u32]) -> bool {
         let Some(animator) = self.animators.get(id) else { return false };
-        let read = &self.library.animators[animator.definition].uses.watched;
+        let read = &self.library.animators[animator.definition].steered_by;
         let charts = charts.iter().copied().filter(|&chart| self.runs_here(id, chart)).collect();
         self.library.uses_of(&Parts { charts, ..Parts::default() }).into_iter().any(|(uses, _)| {
             let counters = uses.vars.iter().map(|var| &var.name).filter(|&&name| hidden::is_read_only(name));

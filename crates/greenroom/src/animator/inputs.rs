@@ -1,0 +1,68 @@
+//! The numbers that an animator takes from expressions: speeds, weights and the inputs of blend trees.
+//!
+//! They are read once a tick and kept, so a pose needs nothing but the instance.
+
+use super::definition::AnimatorDef;
+use super::instance::{Animator, Setting};
+use super::playing::Tick;
+use crate::base::{ActorId, System, World};
+use crate::expr::{Expr, Frame};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Quantity {
+    Fixed(f64),
+    Input(u32),
+}
+
+impl Quantity {
+    pub(super) fn value(self, inputs: &[f64]) -> f64 {
+        match self {
+            Self::Fixed(value) => value,
+            Self::Input(index) => inputs[index as usize],
+        }
+    }
+}
+
+/// An expression, shared by all the places that spell it alike, unless it is restless.
+#[derive(Debug)]
+pub(super) struct Input {
+    pub(super) expr: Expr,
+    pub(super) owner: Owner,
+}
+
+/// Whose `time_in_state` a restless expression reads.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Owner {
+    pub(super) layer: usize,
+    /// `None` for the layer's weight, which reads its latest state's.
+    pub(super) state: Option<u32>,
+}
+
+impl Animator {
+    /// Reads every input. What has changed applies from the start of `tick`.
+    pub(super) fn read_inputs(&mut self, def: &AnimatorDef, world: &mut World, actor: ActorId, tick: Tick) {
+        let mut has_changed = false;
+        for (Input { expr, owner }, held) in def.inputs.iter().zip(&mut self.inputs) {
+            let runs = self.layers.get(owner.layer).filter(|_| expr.is_restless).map(|layer| &layer.runs);
+            let playing = runs.into_iter().flat_map(|runs| runs.playing());
+            let run = playing.filter(|run| owner.state.is_none_or(|state| state == run.state)).last();
+            if run.is_some() {
+                world.wake(actor, System::Animator);
+            }
+            let frame = Frame::new(actor, run.map_or(tick.now, |run| run.entered_at));
+            let value = as_written(expr.value(world, &frame).get().unwrap_or(0.0));
+            has_changed |= std::mem::replace(held, value) != value;
+        }
+        if has_changed {
+            for (layer_def, layer) in def.layers.iter().zip(&mut self.layers) {
+                layer.tune(Setting { animator: def, def: layer_def, inputs: &self.inputs }, tick);
+            }
+        }
+    }
+}
+
+/// The nearest `f32` to 0.7 is below it, and would stop short of an event or a child at 0.7.
+fn as_written(float: f32) -> f64 {
+    let decimal = (f64::from(float) * 1e6).round() / 1e6;
+    if decimal as f32 == float { decimal } else { float.into() }
+}
