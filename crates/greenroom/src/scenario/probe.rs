@@ -2,6 +2,7 @@
 
 use super::cast::{Cast, Member};
 use super::{Network, Peer, Session};
+use crate::animator::LayerView;
 use crate::base::{ActorId, ClientId, Error, Fields, Location, Name, Offence, Type, Value, Words, words};
 use crate::expr::{Cursor, Expr, Frame, Lookup, Mistake, Scope, Term};
 use crate::library::Definitions;
@@ -12,10 +13,6 @@ words! {
         BrainState = "brain.state",
         BrainPrevious = "brain.previous",
         BrainAnswer = "brain.answer",
-        AnimatorCurrent = "animator.current",
-        AnimatorNext = "animator.next",
-        AnimatorFrozen = "animator.frozen",
-        AnimatorProgress = "animator.progress",
         Focus = "focus",
         UsePhase = "use.phase",
         UseRefusal = "use.refusal",
@@ -25,6 +22,19 @@ words! {
         ObjectUser = "object.user",
         Paused = "paused",
         Owner = "owner",
+    }
+}
+
+words! {
+    enum LayerReading {
+        Current = "current",
+        Next = "next",
+        Frozen = "frozen",
+        Progress = "progress",
+        Time = "time",
+        Weight = "weight",
+        Clip = "clip",
+        Frame = "frame",
     }
 }
 
@@ -55,6 +65,8 @@ enum Probe {
     Var(Name, Name),
     InState(Name, Name),
     Of(Name, Reading),
+    /// An actor, and a layer of its animator.
+    Layer(Name, Name, LayerReading),
     Experience(ExperienceReading),
     Client(ClientId, ClientReading),
     Running(Name),
@@ -149,8 +161,38 @@ impl<'a> Prober<'a> {
                 self.client_probe(word, lookup)
             }
             ([actor], None) => Ok((Probe::Actor(self.cast.find(actor, range)?.name), Type::Actor)),
+            ([actor, "animator", layer @ .., word], None) => {
+                self.layer_probe(self.cast.find(actor, range)?, &layer.join("."), word, lookup)
+            }
             (path, None) => probe_of(self.cast.find(path[0], range)?, &path[1..].join("."), lookup),
         }
+    }
+
+    /// `hero.animator.current` reads the first layer, and `hero.animator.arms.current` the one named.
+    fn layer_probe(
+        &self,
+        member: &Member,
+        layer: &str,
+        word: &str,
+        lookup: &Lookup<'_>,
+    ) -> Result<(Probe, Type), Mistake> {
+        let range = || lookup.range.clone();
+        let animator = member.require("animator", member.blueprint.parts.animator, range())?;
+        let layers = self.definitions.animators[animator].layer_names();
+        let layer = layers.iter().find(|&&name| layer.is_empty() || name == layer).ok_or_else(|| {
+            Mistake::unknown("layer", layer, range(), layers).hint("name one of the animator's `layers`")
+        })?;
+        let reading = LayerReading::from_word(word).ok_or_else(|| {
+            Mistake::unknown("value", word, range(), LayerReading::WORDS)
+                .hint(format!("a layer has {}", LayerReading::WORDS.join(", ")))
+        })?;
+        let ty = match reading {
+            LayerReading::Current | LayerReading::Next | LayerReading::Clip => Type::Name,
+            LayerReading::Progress | LayerReading::Time | LayerReading::Weight => Type::Float,
+            LayerReading::Frozen => Type::Bool,
+            LayerReading::Frame => Type::Int,
+        };
+        Ok((Probe::Layer(member.name, *layer, reading), ty))
     }
 
     fn client_probe(&self, word: &str, lookup: &Lookup<'_>) -> Result<(Probe, Type), Mistake> {
@@ -188,14 +230,14 @@ fn probe_of(member: &Member, what: &str, lookup: &Lookup<'_>) -> Result<(Probe, 
         (_, Ok(ty)) => return Ok((Probe::Var(member.name, what.into()), ty)),
         (Some(reading), _) => reading,
         (None, Err(_)) if what.contains('.') => {
-            return Err(Mistake::unknown("value", what, range, Reading::WORDS)
-                .hint(format!("besides its variables, an actor has {}", Reading::WORDS.join(", "))));
+            let known = [Reading::WORDS, &["animator.current", "animator.next"]].concat();
+            return Err(Mistake::unknown("value", what, range, &known)
+                .hint(format!("besides its variables, an actor has {}", known.join(", "))));
         }
         (None, Err(mistake)) => return Err(mistake.suggest(what, Reading::WORDS)),
     };
     match what.split('.').next() {
         Some("brain") => _ = member.require("brain", parts.brain, range)?,
-        Some("animator") => _ = member.require("animator", parts.animator, range)?,
         Some("object") => _ = member.require("object", parts.object, range)?,
         Some("use" | "focus") => {
             _ = member.require("interactor", member.blueprint.interactor.as_ref(), range)?
@@ -203,8 +245,8 @@ fn probe_of(member: &Member, what: &str, lookup: &Lookup<'_>) -> Result<(Probe, 
         _ => {}
     }
     let ty = match reading {
-        Reading::AnimatorFrozen | Reading::Paused => Type::Bool,
-        Reading::AnimatorProgress | Reading::UseProgress => Type::Float,
+        Reading::Paused => Type::Bool,
+        Reading::UseProgress => Type::Float,
         Reading::Focus | Reading::ObjectUser => Type::Actor,
         _ => Type::Name,
     };
@@ -252,6 +294,9 @@ impl Probe {
             Self::Var(actor, var) => runtime.world.read(session.actor(actor)?, var)?,
             Self::InState(actor, state) => runtime.is_in(session.actor(actor)?, state)?.into(),
             Self::Of(actor, reading) => reading.take(session, session.actor(actor)?)?,
+            Self::Layer(actor, layer, reading) => {
+                reading.take(runtime.animator(session.actor(actor)?)?.layer(layer)?)
+            }
             Self::Running(task) => runtime.tasks().iter().any(|running| running.name == task).into(),
             Self::Emitted(name) => session.host().emitted.get(&name).copied().unwrap_or(0).into(),
             Self::Client(client, reading) => {
@@ -280,10 +325,6 @@ impl Reading {
             Self::BrainState => runtime.brain(id)?.state().into(),
             Self::BrainPrevious => runtime.brain(id)?.previous().into(),
             Self::BrainAnswer => runtime.brain(id)?.answer().map_or("", |answer| answer.as_str()).into(),
-            Self::AnimatorCurrent => runtime.animator(id)?.first_layer().current().into(),
-            Self::AnimatorNext => runtime.animator(id)?.first_layer().next().into(),
-            Self::AnimatorFrozen => runtime.animator(id)?.first_layer().is_frozen().into(),
-            Self::AnimatorProgress => runtime.animator(id)?.first_layer().progress().into(),
             Self::Focus => runtime.interactor(id)?.focus().into(),
             Self::UsePhase => runtime.interactor(id)?.phase().as_str().into(),
             Self::UseRefusal => {
@@ -296,6 +337,21 @@ impl Reading {
             Self::Paused => runtime.is_paused(id)?.into(),
             Self::Owner => owner_of(session, id).into(),
         })
+    }
+}
+
+impl LayerReading {
+    fn take(self, layer: LayerView<'_>) -> Value {
+        match self {
+            Self::Current => layer.current().into(),
+            Self::Next => layer.next().into(),
+            Self::Frozen => layer.is_frozen().into(),
+            Self::Progress => layer.progress().into(),
+            Self::Time => layer.normalized_time().into(),
+            Self::Weight => layer.weight().into(),
+            Self::Clip => layer.clips().max_by(|a, b| a.weight.total_cmp(&b.weight)).map(|it| it.clip).into(),
+            Self::Frame => layer.frame().map_or(-1, i64::from).into(),
+        }
     }
 }
 
