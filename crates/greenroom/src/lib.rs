@@ -173,3 +173,7 @@ pub use experience::{
 pub use library::{FileKind, Library, Sources};
 pub use runtime::{InteractorView, Machine, ObjectView, Runtime, Spawn};
 pub use source::{Diagnostic, Diagnostics, Severity, printable};
+
+// Shared with `greenroom_import`, and no part of the API.
+#[doc(hidden)]
+pub use source::writer;

@@ -13,6 +13,8 @@ mod schema;
 mod syntax_errors;
 mod tree;
 mod vocabulary;
+#[doc(hidden)]
+pub mod writer;
 
 pub(crate) use diagnostic::Code;
 pub use diagnostic::{Diagnostic, Severity, printable};

@@ -2,16 +2,15 @@
 
 mod rule;
 mod state;
-mod yaml;
 
 pub use rule::{ActionBuilder, RuleBuilder};
 pub use state::StateBuilder;
 use state::{Body, body_methods};
-use yaml::{Entries, Yaml};
 
 use super::RunsOn;
 use crate::base::{Time, Type, Value};
 use crate::source::printable;
+use crate::source::writer::{Entries, Yaml};
 
 /// A chart, built call by call.
 ///

@@ -1,8 +1,8 @@
 //! Rules and actions.
 
 use super::duration;
-use super::yaml::{Entries, Yaml};
 use crate::base::Time;
+use crate::source::writer::{Entries, Yaml};
 
 /// What a state does about an event, a timeout or a condition. A state's name converts to a rule that goes
 /// there.

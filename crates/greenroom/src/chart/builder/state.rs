@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::yaml::{Entries, Yaml};
 use super::{ActionBuilder, RuleBuilder, duration};
 use crate::base::{Time, Type};
+use crate::source::writer::{Entries, Yaml};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Body {

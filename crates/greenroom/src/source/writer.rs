@@ -5,23 +5,25 @@ use std::fmt::Display;
 const LINE_WIDTH: usize = 100;
 
 #[derive(Clone, Debug)]
-pub(super) enum Yaml {
+pub enum Yaml {
     Text(String),
     /// Text whose quotes carry meaning, as they do for a variable that holds the name `"6"`.
     Quoted(String),
     List(Layout, Vec<Yaml>),
     Map(Layout, Entries),
+    /// A value with a comment at the end of its line, if it takes only one.
+    Commented(Box<Yaml>, String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Layout {
+pub enum Layout {
     /// In brackets, if it fits on the line.
     Inline,
     Block,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Entries(Vec<(String, Yaml)>);
+pub struct Entries(Vec<(String, Yaml)>);
 
 impl FromIterator<(String, Yaml)> for Entries {
     fn from_iter<I: IntoIterator<Item = (String, Yaml)>>(entries: I) -> Self {
@@ -37,32 +39,37 @@ impl From<&[(String, Yaml)]> for Entries {
 
 impl Entries {
     /// Adds an entry, if there is a value.
-    pub(super) fn with(mut self, key: &str, value: impl Into<Option<Yaml>>) -> Self {
+    pub fn with(mut self, key: &str, value: impl Into<Option<Yaml>>) -> Self {
         self.0.extend(value.into().map(|value| (key.into(), value)));
         self
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub fn and(mut self, more: Self) -> Self {
+        self.0.extend(more.0);
+        self
+    }
+
+    pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
 
-    pub(super) fn inline(self) -> Yaml {
+    pub fn inline(self) -> Yaml {
         Yaml::Map(Layout::Inline, self)
     }
 
-    pub(super) fn block(self) -> Yaml {
+    pub fn block(self) -> Yaml {
         Yaml::Map(Layout::Block, self)
     }
 
-    pub(super) fn inline_if_any(self) -> Option<Yaml> {
+    pub fn inline_if_any(self) -> Option<Yaml> {
         (!self.0.is_empty()).then(|| self.inline())
     }
 
-    pub(super) fn block_if_any(self) -> Option<Yaml> {
+    pub fn block_if_any(self) -> Option<Yaml> {
         (!self.0.is_empty()).then(|| self.block())
     }
 
-    pub(super) fn document(&self) -> String {
+    pub fn document(&self) -> String {
         let mut out = String::new();
         self.write(0, &mut out);
         out
@@ -83,32 +90,36 @@ impl Entries {
 }
 
 impl Yaml {
-    pub(super) fn text(text: impl Display) -> Self {
+    pub fn text(text: impl Display) -> Self {
         Self::Text(text.to_string())
     }
 
-    pub(super) fn inline_list(items: impl IntoIterator<Item = Self>) -> Self {
+    pub fn inline_list(items: impl IntoIterator<Item = Self>) -> Self {
         Self::List(Layout::Inline, items.into_iter().collect())
     }
 
-    pub(super) fn block_list(items: impl IntoIterator<Item = Self>) -> Self {
+    pub fn block_list(items: impl IntoIterator<Item = Self>) -> Self {
         Self::List(Layout::Block, items.into_iter().collect())
     }
 
-    pub(super) fn one_or_many(
-        items: impl Iterator<Item = Self>,
-        list: fn(Vec<Self>) -> Self,
-    ) -> Option<Self> {
+    pub fn one_or_many(items: impl Iterator<Item = Self>, list: fn(Vec<Self>) -> Self) -> Option<Self> {
         let mut items: Vec<Self> = items.collect();
         if items.len() > 1 { Some(list(items)) } else { items.pop() }
     }
 
-    pub(super) fn names(names: &[String]) -> Option<Self> {
+    pub(crate) fn names(names: &[String]) -> Option<Self> {
         Self::one_or_many(names.iter().map(Self::text), Self::inline_list)
     }
 
     /// Ends the current line with this value, unless it needs lines of its own.
     fn finish_line(&self, out: &mut String) -> bool {
+        if let Self::Commented(value, comment) = self {
+            let is_finished = value.finish_line(out);
+            if is_finished {
+                out.insert_str(out.len() - 1, &format!("  # {}", comment.replace(needs_escape, " ")));
+            }
+            return is_finished;
+        }
         let room = LINE_WIDTH.saturating_sub(current_line(out).len());
         let fits = |text: &String| text.len() < room || matches!(self, Self::Text(_) | Self::Quoted(_));
         let Some(text) = self.on_one_line(false).filter(|text| fits(text) || text == "{}") else {
@@ -123,7 +134,7 @@ impl Yaml {
             Self::Text(text) => scalar(text, in_brackets),
             Self::Quoted(text) => quoted(text),
             Self::Map(_, Entries(entries)) if entries.is_empty() => "{}".into(),
-            Self::List(Layout::Block, _) | Self::Map(Layout::Block, _) => return None,
+            Self::List(Layout::Block, _) | Self::Map(Layout::Block, _) | Self::Commented(..) => return None,
             Self::List(_, items) => {
                 let items = items.iter().map(|item| item.on_one_line(true));
                 format!("[{}]", items.collect::<Option<Vec<_>>>()?.join(", "))
@@ -140,6 +151,7 @@ impl Yaml {
     fn write_block(&self, indent: usize, out: &mut String) {
         match self {
             Self::Map(_, entries) => entries.write(indent, out),
+            Self::Commented(value, _) => value.write_block(indent, out),
             Self::List(_, items) => {
                 for item in items {
                     pad(indent, out);
