@@ -41,7 +41,7 @@ enum Command {
     Test(test::Arguments),
     /// Type a scenario's commands at a prompt
     Play(play::Arguments),
-    /// Turn an SCXML document into a chart
+    /// Turn an SCXML document into a chart, or a Unity controller into an animator
     Import(import::Arguments),
     /// Write JSON Schemas, for completion in an editor
     Schema(schema::Arguments),

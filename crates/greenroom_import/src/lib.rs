@@ -1,7 +1,7 @@
 //! Turns other tools' files into Greenroom's.
 //!
-//! An import is faithful or it fails: what cannot be carried over is refused with its line, and every small
-//! difference is noted.
+//! Nothing is dropped unseen. [`scxml()`] is faithful or it fails: what cannot be carried over is refused with its
+//! line. [`unity()`] carries over all that it can, and lists the rest in its notes.
 //!
 //! ```
 //! let imported = greenroom_import::scxml(
@@ -16,8 +16,11 @@
 //! # Ok::<(), greenroom_import::Refusals>(())
 //! ```
 
+mod encoding;
 mod outcome;
 mod scxml;
+mod unity;
 
 pub use outcome::{Imported, Refusals, Remark};
 pub use scxml::scxml;
+pub use unity::unity;

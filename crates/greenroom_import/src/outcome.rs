@@ -26,6 +26,14 @@ pub struct Remark {
     pub line: u32,
     /// One line of text. It may quote the source, so pass it through [`printable`] for a terminal.
     pub message: String,
+    /// Everything that it is about, where one remark covers many things. The message names only the first few.
+    pub items: Vec<String>,
+}
+
+impl Remark {
+    pub(crate) fn new(line: u32, message: impl Into<String>) -> Self {
+        Self { line, message: message.into(), items: Vec::new() }
+    }
 }
 
 /// Everything that stopped an import.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anstyle::Style;
 use greenroom::printable;
-use greenroom_import::Remark;
+use greenroom_import::{Imported, Refusals, Remark};
 use serde_json::{Map, Value, json};
 
 use super::{IfExists, save};
@@ -15,18 +15,18 @@ use crate::status::{Outcome, Status, Stop};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A file such as door.scxml
+    /// A file such as door.scxml or Hero.controller
     file: PathBuf,
-    /// The folder to write the chart to
+    /// The folder to write the chart or animator to
     #[arg(short, long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
-    /// Replace the chart if it exists
+    /// Replace the file if it exists
     #[arg(long)]
     force: bool,
 }
 
 pub(crate) fn run(Arguments { file, out, force }: &Arguments, console: &mut Console) -> Outcome {
-    let imported = match greenroom_import::scxml(file, read_scxml(file)?) {
+    let imported = match import(file)? {
         Ok(imported) => imported,
         Err(refusals) => {
             print_remarks(file, &refusals.reasons, (BAD, "error"), console);
@@ -41,7 +41,10 @@ pub(crate) fn run(Arguments { file, out, force }: &Arguments, console: &mut Cons
     save(&path, &imported.yaml, if_exists)?;
 
     print_remarks(file, &imported.notes, (CAUTION, "note"), console);
-    let counts = imported.counts.iter().map(|&(things, count)| counted(count, things.trim_end_matches('s')));
+    let counts = imported
+        .counts
+        .iter()
+        .map(|&(things, count)| counted(count, &things.trim_end_matches('s').replace('_', " ")));
     let counts = counts.collect::<Vec<_>>().join(", ");
     console.line(format_args!("{}: wrote `{}` ({counts})", paint(GOOD, "ok"), shown(&path)));
     console.json(|| {
@@ -51,15 +54,15 @@ pub(crate) fn run(Arguments { file, out, force }: &Arguments, console: &mut Cons
     Ok(Status::Fine)
 }
 
-fn read_scxml(file: &Path) -> Outcome<Vec<u8>> {
-    const HELP: &str = "`import` reads SCXML, from a `.scxml` or `.xml` file";
+fn import(file: &Path) -> Outcome<Result<Imported, Refusals>> {
+    const HELP: &str =
+        "`import` reads SCXML, from a `.scxml` or `.xml` file, and Unity's `.controller` files";
 
+    let read = || fs::read(file).map_err(|error| Stop::io("read", file, &error));
     match &*file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase() {
         _ if !file.exists() => Err(Stop::missing(file)),
-        "scxml" | "xml" if file.is_file() => fs::read(file).map_err(|error| Stop::io("read", file, &error)),
-        "controller" => {
-            Err(Stop::usage(file, "is a Unity animator controller, which is not supported yet", HELP))
-        }
+        "scxml" | "xml" if file.is_file() => Ok(greenroom_import::scxml(file, read()?)),
+        "controller" | "overridecontroller" if file.is_file() => Ok(greenroom_import::unity(file, read()?)),
         _ => Err(Stop::usage(file, "is not a file that can be imported", HELP)),
     }
 }
@@ -71,5 +74,6 @@ fn print_remarks(file: &Path, remarks: &[Remark], (style, label): (Style, &str),
 }
 
 fn remarks_as_json(remarks: &[Remark]) -> Value {
-    remarks.iter().map(|remark| json!({ "line": remark.line, "message": remark.message })).collect()
+    let as_json = |Remark { line, message, items, .. }: &Remark| json!({ "line": line, "message": message, "items": items });
+    remarks.iter().map(as_json).collect()
 }

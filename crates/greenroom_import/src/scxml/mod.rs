@@ -14,7 +14,7 @@ use std::path::Path;
 use greenroom::{ChartBuilder, Library, Severity};
 use roxmltree::Node;
 
-use crate::{Imported, Refusals, Remark};
+use crate::{Imported, Refusals, Remark, encoding};
 use data::Data;
 use document::{elements, tag};
 use outline::Outline;
@@ -36,7 +36,7 @@ struct Translator<'a> {
 }
 
 fn translate(path: &Path, bytes: &[u8]) -> Result<Imported, Vec<Remark>> {
-    let text = document::decode(bytes).map_err(|refusal| vec![refusal])?;
+    let text = encoding::decode(bytes).map_err(|refusal| vec![refusal])?;
     let document = document::parse(&text).map_err(|refusal| vec![refusal])?;
     let root = document.root_element();
 

@@ -17,10 +17,7 @@ impl Remarks {
     }
 
     fn remark(&self, at: usize, message: impl Into<String>) -> Remark {
-        Remark {
-            line: self.line_starts.partition_point(|&start| start <= at) as u32,
-            message: message.into(),
-        }
+        Remark::new(self.line_starts.partition_point(|&start| start <= at) as u32, message)
     }
 
     pub(super) fn note(&mut self, node: Node, message: impl Into<String>) {
