@@ -1,5 +1,7 @@
 //! `import`.
 
+use serde_json::json;
+
 use crate::Folder;
 
 const LAMP: &str = "<scxml>\n<state id='dark'><onentry><log label='x'/></onentry></state></scxml>";
@@ -29,10 +31,42 @@ fn a_refusal_gives_its_line_and_writes_nothing() {
     assert!(!folder.path("out").exists());
 }
 
+const HERO: &str = "\
+--- !u!91 &9100000
+AnimatorController:
+  m_AnimatorLayers:
+  - m_Name: Base
+    m_StateMachine: {fileID: 1}
+--- !u!1107 &1
+AnimatorStateMachine:
+  m_ChildStates:
+  - m_State: {fileID: 2}
+  m_DefaultState: {fileID: 2}
+--- !u!1102 &2
+AnimatorState:
+  m_Name: Idle
+  m_IKOnFeet: 1
+  m_Motion: {fileID: 0}
+";
+
 #[test]
-fn other_formats_are_named_as_unsupported() {
-    let folder = Folder::with(&[("hero.controller", "%YAML 1.1"), ("hero.fbx", "")]);
-    folder.run("import hero.controller").exits(2).says("Unity").says("not supported");
-    folder.run("import hero.fbx").exits(2).says("SCXML");
+fn a_unity_controller_becomes_an_animator_with_a_report() {
+    let folder = Folder::with(&[("Assets/Hero.controller", HERO)]);
+    folder
+        .run("import Assets/Hero.controller -o out")
+        .exits(0)
+        .says("11: note: Foot IK")
+        .says("0 blend trees");
+    folder.run("check out/Hero.animator.yaml").exits(0);
+    let json = folder.run("import Assets/Hero.controller --json").exits(0).json();
+    let counts = json!({ "layers": 1, "parameters": 0, "states": 1, "transitions": 0, "blend_trees": 0 });
+    assert_eq!((&json["counts"], &json["notes"][0]["items"]), (&counts, &json!(["`Base/Idle`"])));
+}
+
+#[test]
+fn other_formats_are_named_for_what_they_are() {
+    let folder = Folder::with(&[("elf.overrideController", "--- !u!221 &1\n"), ("hero.fbx", "")]);
+    folder.run("import elf.overrideController").exits(1).says("override controller");
+    folder.run("import hero.fbx").exits(2).says("SCXML").says("Unity");
     folder.run("import gone.scxml").exits(2).says("does not exist");
 }

@@ -1,19 +1,16 @@
-//! The SCION and W3C test charts. They are other people's files, so they live outside the repository.
-
-mod support;
+//! The SCION and W3C test charts.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Value, json};
-use support::Machine;
+
+use crate::support::Machine;
 
 #[test]
 #[ignore = "needs GREENROOM_CORPUS"]
 fn every_public_chart_reaches_the_expected_states_in_the_expected_order() {
-    let root =
-        std::env::var_os("GREENROOM_CORPUS").expect("set GREENROOM_CORPUS to the folder that holds `scxml/`");
-    let folder = PathBuf::from(root).join("scxml");
+    let folder = crate::folder("scxml");
     let cases: Value = serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
     let cases = cases.as_object().unwrap();
     assert!(!cases.is_empty());

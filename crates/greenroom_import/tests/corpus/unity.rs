@@ -1,0 +1,119 @@
+//! Animator controllers from public repositories.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use greenroom::{EffectKind, Effects, Library, Runtime, Time, Value};
+use greenroom_import::{Imported, Refusals, unity};
+use serde_json::{Map, Value as Json};
+
+fn import(file: &str) -> Result<Imported, Refusals> {
+    let path = crate::folder("unity").join(file);
+    unity(&path, fs::read(&path).unwrap())
+}
+
+fn manifest() -> Vec<Json> {
+    serde_json::from_slice(&fs::read(crate::folder("unity").join("manifest.json")).unwrap()).unwrap()
+}
+
+#[test]
+#[ignore = "needs GREENROOM_CORPUS"]
+fn every_public_controller_imports_whole_and_runs_for_a_minute() {
+    let (mut imports, mut with_no_note, mut lacking_only_files) = (0, 0, 0);
+    for entry in manifest() {
+        let file = entry["file"].as_str().unwrap();
+        if entry["features"].as_array().unwrap().contains(&"unity4_layout".into()) {
+            assert!(import(file).unwrap_err().to_string().contains("Unity 4"));
+            continue;
+        }
+        let imported = import(file).unwrap();
+        let counts: Map<_, _> =
+            imported.counts.iter().map(|&(things, count)| (things.into(), count.into())).collect();
+        assert_eq!(Json::from(counts), entry["counts"], "{file}");
+        let visited = run_at_random(&imported);
+        println!(
+            "{visited} of {} states visited, {} notes: {file}",
+            entry["counts"]["states"],
+            imported.notes.len()
+        );
+
+        imports += 1;
+        with_no_note += usize::from(imported.notes.is_empty());
+        lacking_only_files +=
+            usize::from(imported.notes.iter().all(|note| note.message.contains("were not found")));
+    }
+    // These figures are in docs/unity.md.
+    assert_eq!((imports, with_no_note, lacking_only_files - with_no_note), (27, 0, 0));
+}
+
+#[test]
+#[ignore = "needs GREENROOM_CORPUS"]
+fn clips_resolve_where_their_meta_files_are_present() {
+    for (name, clip) in [
+        ("/PowerUp.controller", "powerUpBounce: { length: 2s, loop: true }"),
+        ("/controller.controller", "Run: { length: 0.5653s, loop: true }"),
+        ("/controller(2D).controller", "Idle: { length: 12.8626s, loop: true }"),
+        ("/CharacterAnimationController.controller", "Landing: { length: 1.2167s }"),
+    ] {
+        let is_it =
+            |entry: Json| Some(entry["file"].as_str()?.to_owned()).filter(|file| file.ends_with(name));
+        let Imported { yaml, notes, .. } = import(&manifest().into_iter().find_map(is_it).unwrap()).unwrap();
+        assert!(yaml.contains(clip), "{yaml}");
+        assert!(!notes.iter().any(|note| note.message.contains("last 1s")), "{name}: {notes:#?}");
+    }
+}
+
+/// A seeded linear congruential generator.
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (self.0 >> 33) as usize % bound
+    }
+}
+
+/// The names in a section of the file, which is a block of entries or a list.
+fn names<'a>(yaml: &'a str, section: &str) -> Vec<&'a str> {
+    let Some((_, rest)) = yaml.split_once(&format!("\n{section}:")) else { return Vec::new() };
+    match rest.strip_prefix(" [") {
+        Some(list) => list.split_once("]\n").unwrap().0.split(", ").collect(),
+        None => {
+            let lines = rest.lines().skip(1).map_while(|line| line.strip_prefix("  "));
+            lines
+                .map(|line| line.strip_prefix("- ").unwrap_or_else(|| line.rsplit_once(": ").unwrap().0))
+                .collect()
+        }
+    }
+}
+
+/// Gives the number of states that it was ever in.
+fn run_at_random(Imported { file_name, yaml, .. }: &Imported) -> usize {
+    let mut runtime = Runtime::new(Library::from_files([(&**file_name, &**yaml)]).unwrap());
+    let actor = runtime.spawn(file_name.trim_end_matches(".animator.yaml")).unwrap();
+    let (mut dice, mut effects, mut visited) = (Dice(1), Effects::new(), BTreeSet::new());
+    let (vars, triggers) = (names(yaml, "vars"), names(yaml, "triggers"));
+    for _ in 0..60 * 60 {
+        for &var in &vars {
+            let value = match runtime.get::<Value>(actor, var).unwrap() {
+                _ if dice.below(40) > 0 => continue,
+                Value::Bool(flag) => Value::Bool(!flag),
+                Value::Int(_) => Value::Int([dice.below(8), dice.below(70)][dice.below(2)] as i64),
+                _ => Value::Float(dice.below(33) as f32 / 8.0 - 2.0),
+            };
+            runtime.set(actor, var, value).unwrap();
+        }
+        for &trigger in triggers.iter().filter(|_| dice.below(120) == 0) {
+            runtime.trigger(actor, trigger).unwrap();
+        }
+        runtime.tick(Time::per_second(60), &(), &mut effects);
+        for effect in effects.drain() {
+            assert!(!matches!(effect.kind, EffectKind::Warning(_)), "{file_name}: {effect:?}");
+        }
+        for layer in runtime.animator(actor).unwrap().layers() {
+            visited.insert((layer.name().as_str(), layer.current().as_str()));
+            assert!(layer.clips().all(|clip| clip.weight.is_finite() && clip.weight >= 0.0), "{file_name}");
+        }
+    }
+    visited.len()
+}
