@@ -95,11 +95,14 @@ fn run_at_random(Imported { file_name, yaml, .. }: &Imported) -> usize {
     let (vars, triggers) = (names(yaml, "vars"), names(yaml, "triggers"));
     for _ in 0..60 * 60 {
         for &var in &vars {
-            let value = match runtime.get::<Value>(actor, var).unwrap() {
-                _ if dice.below(40) > 0 => continue,
-                Value::Bool(flag) => Value::Bool(!flag),
-                Value::Int(_) => Value::Int([dice.below(8), dice.below(70)][dice.below(2)] as i64),
-                _ => Value::Float(dice.below(33) as f32 / 8.0 - 2.0),
+            let value = if dice.below(40) > 0 {
+                continue;
+            } else if let Ok(flag) = runtime.get::<bool>(actor, var) {
+                Value::Bool(!flag)
+            } else if runtime.get::<i64>(actor, var).is_ok() {
+                Value::Int([dice.below(8), dice.below(70)][dice.below(2)] as i64)
+            } else {
+                Value::Float(dice.below(33) as f32 / 8.0 - 2.0)
             };
             runtime.set(actor, var, value).unwrap();
         }
