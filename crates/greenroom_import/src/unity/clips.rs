@@ -76,6 +76,9 @@ impl Clip {
     }
 
     fn add_events(&mut self, events: &[Node], spell_time: impl Fn(f32) -> String, report: &mut Report) {
+        if !report.afford(events.len(), self.line) {
+            return;
+        }
         let mut timed: Vec<_> =
             events.iter().map(|event| (report.number(event, "time", 0.0), event)).collect();
         timed.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -97,7 +97,7 @@ impl Motions {
 impl Translator {
     /// The `m_Motion` of `owner`. A clip that cannot be found is called `name`.
     pub(super) fn read_motion(&mut self, owner: &Node, name: &str) -> Motion {
-        owner.reference("m_Motion").map_or(Motion::Empty, |reference| self.follow(reference, name, 0))
+        owner.reference("m_Motion").map_or(Motion::Empty, |reference| self.follow(reference, &legal(name), 0))
     }
 
     fn follow(&mut self, reference: Reference, name: &str, depth: usize) -> Motion {
@@ -191,7 +191,7 @@ impl Translator {
     fn tree(&mut self, Tree { node, children }: &Tree, label: &str, depth: usize) -> Option<Yaml> {
         if children.is_empty()
             || self.is_too_deep(node, depth)
-            || !self.report.afford(children.len(), node.line)
+            || !self.report.afford(children.len() + node.bulk(), node.line)
         {
             return None;
         }

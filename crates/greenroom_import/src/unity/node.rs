@@ -6,6 +6,8 @@ use crate::Remark;
 
 /// Unity nests a few levels. Dropping a tree recurses.
 const MAX_DEPTH: usize = 32;
+/// Far beyond any name or path. A scalar is copied into many notes.
+const MAX_SCALAR_BYTES: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Node {
@@ -53,7 +55,9 @@ impl Node {
                 Event::MappingEnd | Event::SequenceEnd => {
                     node = open.pop().map_or(node, |closed| closed.node)
                 }
-                Event::Scalar(text, ..) => node.value = text.into(),
+                Event::Scalar(text, ..) => {
+                    node.value = text[..text.floor_char_boundary(MAX_SCALAR_BYTES)].into()
+                }
                 Event::Alias(_) => return Err(damaged(span.start.line(), "Unity writes no aliases")),
                 _ => continue,
             }
@@ -67,6 +71,11 @@ impl Node {
             }
         }
         Ok(Self::default())
+    }
+
+    /// Roughly what it costs to go through an object, where an ordinary one counts for a few.
+    pub(super) fn bulk(&self) -> usize {
+        self.children.iter().map(|field| 1 + field.children.len()).sum::<usize>() / 8
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&Self> {

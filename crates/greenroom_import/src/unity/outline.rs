@@ -133,7 +133,7 @@ impl Translator {
                 format!("{} (line {})", reference.id, pointer.line),
             );
         }
-        let node = node.filter(|node| self.report.afford(node.list("m_Conditions").len(), pointer.line))?;
+        let node = node.filter(|node| self.report.afford(node.bulk(), pointer.line))?;
         Some((reference.id, node))
     }
 

@@ -54,7 +54,7 @@ impl Loss {
             Self::AnyInSubMachine => {
                 "Unity ignores Any State transitions stored in a sub-machine, so they are muted"
             }
-            Self::Behaviour => "behaviour scripts are left out",
+            Self::Behaviour => "behaviour scripts on states and machines are left out",
             Self::ClipCurves => "curves that drive parameters are left out",
             Self::Dangling => "objects that the file points to but does not hold are left out",
             Self::EventObject => "objects passed to clip events are left out",

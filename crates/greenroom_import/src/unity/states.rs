@@ -22,13 +22,9 @@ impl Translator {
 
         let any_owners = if index == ROOT { 0..outline.places.len() } else { 0..0 };
         let any: Vec<Yaml> = any_owners.flat_map(|owner| self.transitions(layer, owner, List::Any)).collect();
-        let mut entry = self.transitions(layer, index, List::Entry);
+        let entry = self.transitions(layer, index, List::Entry);
         let first = outline.initial(index);
-        let mut initial = (first != children[0]).then(|| Yaml::text(targets.spell(outline, index, first)));
-        // Unity's default state may lie outside the machine, where only a route can lead.
-        if !outline.outwards(first).any(|machine| machine == index) {
-            entry.push(Entries::default().with("to", initial.take()).inline());
-        }
+        let initial = (first != children[0]).then(|| Yaml::text(targets.spell(outline, index, first)));
         let child = |&child: &usize| {
             let place = &outline.places[child];
             let body = if place.children.is_empty() {

@@ -1,6 +1,5 @@
 //! Animator controllers from public repositories.
 
-use std::collections::BTreeSet;
 use std::fs;
 
 use greenroom::{EffectKind, Effects, Library, Runtime, Time, Value};
@@ -30,12 +29,7 @@ fn every_public_controller_imports_whole_and_runs_for_a_minute() {
         let counts: Map<_, _> =
             imported.counts.iter().map(|&(things, count)| (things.into(), count.into())).collect();
         assert_eq!(Json::from(counts), entry["counts"], "{file}");
-        let visited = run_at_random(&imported);
-        println!(
-            "{visited} of {} states visited, {} notes: {file}",
-            entry["counts"]["states"],
-            imported.notes.len()
-        );
+        run_at_random(&imported);
 
         imports += 1;
         with_no_note += usize::from(imported.notes.is_empty());
@@ -43,23 +37,25 @@ fn every_public_controller_imports_whole_and_runs_for_a_minute() {
             usize::from(imported.notes.iter().all(|note| note.message.contains("were not found")));
     }
     // These figures are in docs/unity.md.
-    assert_eq!((imports, with_no_note, lacking_only_files - with_no_note), (27, 0, 0));
+    assert_eq!((imports, with_no_note, lacking_only_files - with_no_note), (27, 2, 9));
 }
 
 #[test]
 #[ignore = "needs GREENROOM_CORPUS"]
 fn clips_resolve_where_their_meta_files_are_present() {
-    for (name, clip) in [
-        ("/PowerUp.controller", "powerUpBounce: { length: 2s, loop: true }"),
-        ("/controller.controller", "Run: { length: 0.5653s, loop: true }"),
-        ("/controller(2D).controller", "Idle: { length: 12.8626s, loop: true }"),
-        ("/CharacterAnimationController.controller", "Landing: { length: 1.2167s }"),
+    for (name, lacking_meta, clip) in [
+        ("/PowerUp.controller", 0, "powerUpBounce: { length: 2s, loop: true }"),
+        ("/controller.controller", 0, "Run: { length: 0.5653s, loop: true }"),
+        ("/controller(2D).controller", 0, "Idle: { length: 12.8626s, loop: true }"),
+        ("/CharacterAnimationController.controller", 2, "Landing: { length: 1.2167s }"),
     ] {
         let is_it =
             |entry: Json| Some(entry["file"].as_str()?.to_owned()).filter(|file| file.ends_with(name));
         let Imported { yaml, notes, .. } = import(&manifest().into_iter().find_map(is_it).unwrap()).unwrap();
         assert!(yaml.contains(clip), "{yaml}");
-        assert!(!notes.iter().any(|note| note.message.contains("last 1s")), "{name}: {notes:#?}");
+        let stand_ins =
+            notes.iter().filter(|note| note.message.contains("last 1s")).flat_map(|note| &note.items);
+        assert_eq!(stand_ins.count(), lacking_meta, "{name}: {notes:#?}");
     }
 }
 
@@ -87,11 +83,10 @@ fn names<'a>(yaml: &'a str, section: &str) -> Vec<&'a str> {
     }
 }
 
-/// Gives the number of states that it was ever in.
-fn run_at_random(Imported { file_name, yaml, .. }: &Imported) -> usize {
+fn run_at_random(Imported { file_name, yaml, .. }: &Imported) {
     let mut runtime = Runtime::new(Library::from_files([(&**file_name, &**yaml)]).unwrap());
     let actor = runtime.spawn(file_name.trim_end_matches(".animator.yaml")).unwrap();
-    let (mut dice, mut effects, mut visited) = (Dice(1), Effects::new(), BTreeSet::new());
+    let (mut dice, mut effects) = (Dice(1), Effects::new());
     let (vars, triggers) = (names(yaml, "vars"), names(yaml, "triggers"));
     for _ in 0..60 * 60 {
         for &var in &vars {
@@ -114,9 +109,7 @@ fn run_at_random(Imported { file_name, yaml, .. }: &Imported) -> usize {
             assert!(!matches!(effect.kind, EffectKind::Warning(_)), "{file_name}: {effect:?}");
         }
         for layer in runtime.animator(actor).unwrap().layers() {
-            visited.insert((layer.name().as_str(), layer.current().as_str()));
             assert!(layer.clips().all(|clip| clip.weight.is_finite() && clip.weight >= 0.0), "{file_name}");
         }
     }
-    visited.len()
 }

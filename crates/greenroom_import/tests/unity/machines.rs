@@ -96,7 +96,7 @@ fn conditions_on_undeclared_or_mistyped_parameters_still_load() {
     let imported =
         import(&two_states(&format!("{X}, {GO}"), &[20], "").transition(20, 11, &conditions.join(", "), ""));
     assert_writes(&imported, &["if: x != 0 and not go and false and n != -2", "  n: 0\n"]);
-    assert_notes(&imported, &["not declared are added: `n`", "another type are converted: `x`, `go`"]);
+    assert_notes(&imported, &["another type are converted: `x`, `go`", "not declared are added: `n`"]);
 }
 
 #[test]
