@@ -70,7 +70,7 @@ fn translate(path: &Path, bytes: &[u8]) -> Result<Imported, Vec<Remark>> {
         states: BTreeSet::new(),
         transitions: BTreeSet::new(),
     };
-    let yaml = translator.animator(path, &controller);
+    let sections = translator.sections(&controller);
     let counts = vec![
         ("layers", layers.len()),
         ("parameters", parameters.len()),
@@ -82,6 +82,10 @@ fn translate(path: &Path, bytes: &[u8]) -> Result<Imported, Vec<Remark>> {
 
     let name = path.file_stem().map_or("animator".into(), |stem| stem.to_string_lossy());
     let file_name = format!("{name}.animator.yaml");
+    let origin = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut parts = vec![format!("# Imported from {}.\n", printable(&origin))];
+    parts.extend(sections.iter().map(Entries::document).filter(|text| !text.is_empty()));
+    let yaml = parts.join("\n");
     check_that_it_loads(&file_name, &yaml, controller.line)?;
     Ok(Imported { file_name, yaml, counts, notes })
 }
@@ -104,23 +108,19 @@ fn find_controller(document: &Document) -> Result<Rc<Node>, Remark> {
 }
 
 impl Translator {
-    fn animator(&mut self, path: &Path, controller: &Node) -> String {
+    fn sections(&mut self, controller: &Node) -> [Entries; 4] {
         // First, since the layers show which clips, masks and undeclared parameters there are.
         let layers = self.layers(controller);
         if self.project.gave_up() {
             self.report.note(report::Loss::SearchStopped, controller.line, self.project.root_name());
         }
         let section = |key, value| Entries::default().with(key, value);
-        let sections = [
+        [
             self.parameters.declarations(),
             section("clips", self.motions.declarations()),
             section("masks", self.masks.declarations()),
             section("layers", Some(layers)),
-        ];
-        let origin = path.file_name().unwrap_or_default().to_string_lossy();
-        let mut parts = vec![format!("# Imported from {}.\n", printable(&origin))];
-        parts.extend(sections.iter().map(Entries::document).filter(|text| !text.is_empty()));
-        parts.join("\n")
+        ]
     }
 }
 

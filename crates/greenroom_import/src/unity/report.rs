@@ -9,7 +9,7 @@ use crate::Remark;
 const SHOWN: usize = 5;
 const MAX_REFUSALS: usize = 20;
 /// Objects may be shared, so a small file can stand for an enormous one.
-const MAX_WORK: usize = 500_000;
+const MAX_WORK: usize = 200_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Loss {
