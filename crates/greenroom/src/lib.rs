@@ -150,13 +150,14 @@ mod expr;
 mod interaction;
 mod library;
 pub mod net;
+pub mod pose;
 mod runtime;
 pub mod scenario;
 #[cfg(feature = "schema")]
 mod schema;
 mod source;
 
-pub use animator::{AnimatorView, LayerView, PlayingClip};
+pub use animator::{AnimatorView, LayerMode, LayerView, PlayingClip};
 pub use base::{
     AbortCause, ActorId, Answer, Basis, Cause, ClientId, Effect, EffectKind, Effects, Error, Event, EventId,
     ExperienceState, Fields, Location, Name, NetEffect, Offence, Place, Priority, Queries, QueuePolicy,
@@ -172,3 +173,7 @@ pub use experience::{
 pub use library::{FileKind, Library, Sources};
 pub use runtime::{InteractorView, Machine, ObjectView, Runtime, Spawn};
 pub use source::{Diagnostic, Diagnostics, Severity, printable};
+
+// Shared with `greenroom_import`, and no part of the API.
+#[doc(hidden)]
+pub use source::writer;

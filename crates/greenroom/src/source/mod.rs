@@ -17,6 +17,8 @@ mod schema;
 mod syntax_errors;
 mod tree;
 mod vocabulary;
+#[doc(hidden)]
+pub mod writer;
 
 pub(crate) use borrowing::EXTENDS;
 pub(crate) use diagnostic::Code;
