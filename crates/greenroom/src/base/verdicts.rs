@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{ActorId, Name, words};
+use super::{ActorId, Name, Time, words};
 
 words! {
     /// How far a character has got with using an object.
@@ -10,15 +10,19 @@ words! {
     pub enum UsePhase {
         /// It is using nothing.
         None = "none",
+        /// It has reserved the object, and has yet to begin.
+        Reserved = "reserved",
         /// The button is down and the hold is filling.
         Holding = "holding",
         /// A client's request is leaving for the server. This is reported, and the use then runs at once.
         Pending = "pending",
         /// It is moving into place.
         Moving = "moving",
+        /// It is in place, and the object needs more users.
+        Waiting = "waiting",
         /// The action is running.
         Acting = "acting",
-        /// The result is being committed. That is over within the tick, unless a client must wait to hear of it.
+        /// The result is being committed. That is over within the tick, unless it waits for the server or for other users.
         Ending = "ending",
     }
 }
@@ -35,23 +39,29 @@ words! {
         NotReady = "not_ready",
         /// The character is using something, or is paused, stunned, dead or not able. Or the object is paused.
         Busy = "busy",
-        /// Someone else has claimed the object.
+        /// Others have claimed or reserved every slot of the object.
         InUse = "in_use",
         /// It is too far away, or nothing is near.
         Distance = "distance",
+        /// It is too far above or below.
+        Height = "height",
         /// It is looking elsewhere.
         Facing = "facing",
         /// It stands in none of the object's arcs.
         Side = "side",
+        /// Something stands between it and the object.
+        LineOfSight = "line_of_sight",
         /// The object is not enabled.
         Disabled = "disabled",
         /// A condition does not hold.
         Condition = "condition",
+        /// The object was used too recently.
+        Cooldown = "cooldown",
         /// The server did not hear the hold begin.
         Hold = "hold",
         /// The object's state changed on the server while the request was on its way.
         Stale = "stale",
-        /// The side has no action for the object's state.
+        /// The side has no action for the object's state, or none with that verb.
         NoActionForState = "no_action_for_state",
     }
 }
@@ -80,6 +90,8 @@ words! {
         MoveFailed = "move_failed",
         /// The action's task failed.
         ActionFailed = "action_failed",
+        /// The move or the action outlasted its `watchdog`, or a reservation ran out.
+        Watchdog = "watchdog",
     }
 }
 
@@ -99,9 +111,21 @@ pub struct View {
     pub refusal: Option<Refusal>,
     /// The `else` of the condition that failed.
     pub reason: Option<Name>,
+    /// What a press would do, or what the character is doing. `None` if the side has no action for the state.
+    pub verb: Option<Name>,
+    /// Whether that has a hold.
+    pub has_hold: bool,
+    /// How much of the character's hold on it has passed, and how long the hold is.
+    pub(crate) held: Option<(Time, Time)>,
 }
 
 impl View {
+    /// From 0 to 1 while the character holds the button on this object, and otherwise 0.
+    /// It is as of when the view was read, and a change in it is not reported.
+    pub fn hold_progress(&self) -> f32 {
+        self.held.map_or(0.0, |(passed, length)| passed.fraction_of(length))
+    }
+
     /// Whether a press could use the object.
     pub fn is_usable(&self) -> bool {
         self.refusal.is_none()

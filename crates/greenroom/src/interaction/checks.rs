@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::definition::{Action, ObjectDef, describe_state};
+use super::definition::{Action, ObjectDef, Rule, describe_state};
 use crate::base::{Name, closest, hidden};
-use crate::source::{Code, Keys, Reader, Span};
+use crate::expr::Actions;
+use crate::source::{Code, Keys, Node, Reader, Span};
 
 type State = Option<Name>;
 
@@ -21,14 +22,51 @@ impl Intentions {
     }
 }
 
-/// An action that can be chosen, and where its states are written.
-struct Written<'d> {
-    action: &'d Action,
-    state: Span,
-    then: Span,
+/// A way from one state to another: an action that can be chosen, or a rule for one of its states.
+struct Way {
+    /// `None` for a rule that is for every state.
+    from: Option<State>,
+    then: Option<State>,
+    /// Whether it may assign the state, to anything at all.
+    sets_state: bool,
+    /// Whether it may leave the object somewhere other than its `then`.
+    escapes: bool,
+    noun: &'static str,
+    from_span: Span,
+    then_span: Span,
 }
 
-/// The file has no errors, so its sides and actions are those of `object`, one for one.
+impl Way {
+    fn new(
+        noun: &'static str,
+        node: &Node,
+        from: Option<State>,
+        then: Option<State>,
+        lists: &[&Actions],
+    ) -> Self {
+        let sets_state = lists.iter().any(|list| list.may_assign(hidden::object_state()));
+        let escapes = sets_state || lists.iter().any(|list| list.may_despawn_self());
+        let from_span = node.peek("state").unwrap_or(node).span;
+        let then_span = node.peek("then").or(node.peek("to")).unwrap_or(node).span;
+        Self { from, then, sets_state, escapes, noun, from_span, then_span }
+    }
+
+    fn of_action(action: &Action, node: &Node) -> Self {
+        let lists = [&action.on_enter, &action.on_exit, &action.on_finish];
+        Self::new("action", node, Some(action.state), action.then, &lists)
+    }
+
+    fn of_rule(rule: &Rule, node: &Node) -> impl Iterator<Item = Self> {
+        let states = rule.states.iter().copied().map(Some).chain(rule.states.is_empty().then_some(None));
+        states.map(move |from| Self::new("rule", node, from, rule.then, &[&rule.actions]))
+    }
+
+    fn leaves(&self, state: State) -> bool {
+        self.escapes || self.then.is_some_and(|then| then != state)
+    }
+}
+
+/// The file has no errors, so its sides, actions and rules are those of `object`, one for one.
 pub(super) fn check(
     reader: &mut Reader,
     keys: Keys<'_>,
@@ -36,111 +74,105 @@ pub(super) fn check(
     start: State,
     meant: &Intentions,
 ) {
-    let actions = warn_of_hidden(reader, keys, object);
-    if actions.is_empty() {
+    let mut ways = warn_of_hidden(reader, keys, object);
+    let rules =
+        keys.get("on").map_or(&[][..], Node::peek_entries).iter().flat_map(|(_, it)| it.one_or_many());
+    ways.extend(object.rules.iter().zip(rules).flat_map(|(rule, node)| Way::of_rule(rule, node)));
+    if ways.is_empty() {
         reader
             .error(Code::DeadEnd, keys.span(), "this object has no actions, so it can never be used")
             .hint("add `sides: [{ actions: [{ task: … }] }]`");
         return;
     }
-    let reachable = reachable_states(&actions, start, meant);
-    warn_of_unreachable(reader, &actions, &reachable);
+    let reachable = reachable_states(&ways, start, meant);
+    warn_of_unreachable(reader, &ways, &reachable);
 
     let start_span = keys.get("state").map_or(keys.span(), |node| node.span);
-    let is_stuck_at_start = actions.iter().all(|written| written.action.state != start);
-    let entries = actions.iter().filter_map(|&Written { action, then: span, .. }| {
-        let then = action.then.filter(|&then| then != action.state)?;
-        (reachable.contains(&action.state) && !escapes(action)).then_some((then, span))
+    let is_stuck_at_start = ways.iter().all(|way| way.from.is_some_and(|from| from != start));
+    let entries = ways.iter().filter_map(|way| {
+        let then = way.then.filter(|_| way.then != way.from)?;
+        (way.from.is_none_or(|from| reachable.contains(&from)) && !way.escapes)
+            .then_some((then, way.then_span))
     });
     let entries = is_stuck_at_start.then_some((start, start_span)).into_iter().chain(entries);
-    warn_of_dead_ends(reader, &actions, entries, meant);
+    warn_of_dead_ends(reader, &ways, entries, meant);
 }
 
 /// Gives the actions that are not hidden.
-fn warn_of_hidden<'d>(reader: &mut Reader, keys: Keys<'_>, object: &'d ObjectDef) -> Vec<Written<'d>> {
-    let mut earlier: FxHashMap<State, Vec<_>> = FxHashMap::default();
+fn warn_of_hidden(reader: &mut Reader, keys: Keys<'_>, object: &ObjectDef) -> Vec<Way> {
+    let mut earlier: FxHashMap<(State, Name), Vec<_>> = FxHashMap::default();
     let mut visible = Vec::new();
     for (side, node) in object.sides.iter().zip(keys.each("sides")) {
         let nodes = node.peek("actions").map_or(&[][..], |actions| actions.one_or_many());
         for (action, node) in side.actions.iter().zip(nodes) {
-            let span_of = |key| node.peek(key).unwrap_or(node).span;
-            let rivals = earlier.entry(action.state).or_default();
+            let rivals = earlier.entry((action.state, action.verb)).or_default();
             if let Some(&(_, first)) = rivals.iter().find(|(sector, _)| side.sector.is_within(*sector)) {
                 let (first, state) = (reader.site(first), describe_state(action.state));
                 reader
                     .error(Code::HiddenRule, node.span, format!("this action for {state} never runs"))
                     .see(first, "this one always comes first")
-                    .hint("remove one, or give it another `state`, or put the narrower side first");
+                    .hint("remove one, or give it another `state` or `verb`, or put the narrower side first");
             } else {
                 rivals.push((side.sector, node.span));
-                visible.push(Written { action, state: span_of("state"), then: span_of("then") });
+                visible.push(Way::of_action(action, node));
             }
         }
     }
     visible
 }
 
-fn sets_state(action: &Action) -> bool {
-    action.on_finish.may_assign(hidden::object_state())
-}
-
-/// Whether the action's `do` may leave the object somewhere other than its `then`.
-fn escapes(action: &Action) -> bool {
-    sets_state(action) || action.on_finish.may_despawn_self()
-}
-
-fn reachable_states(actions: &[Written<'_>], start: State, meant: &Intentions) -> FxHashSet<State> {
-    let mut by_state: FxHashMap<State, Vec<&Action>> = FxHashMap::default();
-    for written in actions {
-        by_state.entry(written.action.state).or_default().push(written.action);
+fn reachable_states(ways: &[Way], start: State, meant: &Intentions) -> FxHashSet<State> {
+    let mut by_state: FxHashMap<Option<State>, Vec<&Way>> = FxHashMap::default();
+    for way in ways {
+        by_state.entry(way.from).or_default().push(way);
     }
     let mut reached = FxHashSet::default();
     let mut pending = Vec::from_iter(meant.externals.iter().copied().chain([start]));
     while let Some(state) = pending.pop() {
         reached.insert(state);
-        for action in by_state.remove(&state).unwrap_or_default() {
-            pending.extend(action.then);
+        for way in [None, Some(state)].map(|from| by_state.remove(&from)).into_iter().flatten().flatten() {
+            pending.extend(way.then);
             // An expression could give any state.
-            if sets_state(action) {
-                pending.extend(by_state.drain().flat_map(|(state, actions)| {
-                    actions.into_iter().filter_map(|action| action.then).chain([state])
-                }));
+            if way.sets_state {
+                let rest = by_state.drain().flat_map(|(_, ways)| ways);
+                pending.extend(rest.flat_map(|way| [way.from, way.then]).flatten());
             }
         }
     }
     reached
 }
 
-fn warn_of_unreachable(reader: &mut Reader, actions: &[Written<'_>], reachable: &FxHashSet<State>) {
+fn warn_of_unreachable(reader: &mut Reader, ways: &[Way], reachable: &FxHashSet<State>) {
     let mut names: Vec<Name> = reachable.iter().flatten().copied().collect();
     names.sort_unstable();
     let mut reported = FxHashSet::default();
-    for &Written { action: &Action { state, .. }, state: span, .. } in actions {
-        if reachable.contains(&state) || !reported.insert(state) {
+    for &Way { from, from_span, noun, .. } in ways {
+        let Some(state) = from.filter(|state| !reachable.contains(state) && reported.insert(*state)) else {
             continue;
-        }
+        };
         let message =
-            format!("nothing here puts the object in {}, so this action never runs", describe_state(state));
+            format!("nothing here puts the object in {}, so this {noun} never runs", describe_state(state));
         let hint = match state.map(|name| (name, closest(name.as_str(), &names))) {
             Some((_, Some(likely))) => format!("did you mean `{likely}`?"),
             Some((name, None)) => format!("if a chart or the game sets it, write `external: {name}`"),
             None => "an action with no `state` is for the empty state only; give it one".into(),
         };
-        reader.error(Code::Unreachable, span, message).hint(hint);
+        reader.error(Code::Unreachable, from_span, message).hint(hint);
     }
 }
 
 /// `entries` are the ways into states. An object that only ever has one state, and can be used in it, has none.
 fn warn_of_dead_ends(
     reader: &mut Reader,
-    actions: &[Written<'_>],
+    ways: &[Way],
     entries: impl Iterator<Item = (State, Span)>,
     meant: &Intentions,
 ) {
-    let leaves = |action: &&Action| escapes(action) || action.then.is_some_and(|then| then != action.state);
-    let with_exits = actions.iter().map(|written| written.action).filter(leaves).map(|action| action.state);
+    let with_exits = ways.iter().filter_map(|way| way.from.filter(|&from| way.leaves(from)));
     let mut settled: FxHashSet<State> = with_exits.chain(&meant.finals | &meant.externals).collect();
-    for (state, span) in entries.filter(|(state, _)| settled.insert(*state)) {
+    let from_anywhere = Vec::from_iter(ways.iter().filter(|way| way.from.is_none()));
+    let mut has_no_exit = |state| settled.insert(state) && !from_anywhere.iter().any(|way| way.leaves(state));
+    for (state, span) in entries.filter(|&(state, _)| has_no_exit(state)) {
         let word = state.map_or("none", Name::as_str);
         reader
             .error(Code::DeadEnd, span, format!("there is no way out of {}", describe_state(state)))

@@ -1,5 +1,7 @@
 //! The ways that a use comes to nothing, and the one place where every use ends.
 
+use smallvec::SmallVec;
+
 use super::instance::Use;
 use super::messages::{Conclusion, UseOrder};
 use super::scene::Scene;
@@ -37,11 +39,13 @@ impl Scene<'_> {
         }
     }
 
-    /// Aborts the use that has claimed the object, and every hold on it.
+    /// Those who have a slot in the object, and those who are holding the button on it.
+    pub(super) fn parties_to(&self, object: ActorId) -> SmallVec<[ActorId; 4]> {
+        self.uses_of(object).into_iter().map(|(user, _)| user).chain(self.holders_of(object)).collect()
+    }
+
     pub(super) fn abort_uses_of(&mut self, id: ActorId, cause: AbortCause) {
-        for character in self.user_of(id).map(|(user, _)| user).into_iter().chain(self.holders_of(id)) {
-            self.abort(character, cause);
-        }
+        self.parties_to(id).into_iter().for_each(|character| self.abort(character, cause));
     }
 
     pub(super) fn conclude(&mut self, id: ActorId, conclusion: Conclusion) {
@@ -64,18 +68,21 @@ impl Scene<'_> {
         movement.into_iter().chain(action).for_each(|run| run.cancel(self.world));
     }
 
-    /// Every use ends here, which is the only place that frees a claim.
+    /// Every use ends here, which is the only place that frees a slot.
     pub(super) fn end(&mut self, id: ActorId, conclusion: Option<Conclusion>) {
+        self.run_exit(id);
         let character = self.state.characters.get_mut(id);
         let Some(using) = character.and_then(|character| character.using.take()) else { return };
         if !using.part.decides() {
             self.refresh_claim(using.object);
-        } else if using.stage.is_holding() {
-            self.aim(using).inspect(|_| self.order(id, UseOrder::LetGo));
+        } else if using.stage.is_holding() && self.is_copy(using.object) {
+            self.order(id, UseOrder::LetGo);
         } else if let Some(object) = self.state.objects.get_mut(using.object)
-            && object.user.take_if(|user| *user == id).is_some()
+            && let Some(slot) = object.users.iter().position(|&user| user == id)
         {
+            object.users.remove(slot);
             self.wake_trackers(using.object);
+            self.publish_object(using.object);
         }
         if let Some(conclusion) = conclusion {
             self.report_conclusion(id, using.object, conclusion);
@@ -83,6 +90,9 @@ impl Scene<'_> {
         }
         self.report_phase(id, using, UsePhase::None);
         self.world.wake(id, System::Interaction);
+        if self.defs[using.def].is_joint && using.part.decides() && conclusion != Some(Conclusion::Finished) {
+            self.regroup(using.object);
+        }
     }
 
     pub(super) fn report_conclusion(&mut self, id: ActorId, object: ActorId, conclusion: Conclusion) {

@@ -1,6 +1,6 @@
 //! A client's copies of objects and characters, which do as the server says.
 
-use super::instance::{Stage, Use};
+use super::instance::{Stage, Use, Users};
 use super::messages::{CharacterSnapshot, Conclusion, Status, Underway, UseNews, UseSnapshot, is_later};
 use super::policy::Part;
 use super::scene::Scene;
@@ -34,8 +34,9 @@ impl Scene<'_> {
 
     pub(crate) fn take_snapshot(&mut self, id: ActorId, UseSnapshot { object, character }: UseSnapshot) {
         if let Some((serial, status)) = object {
+            let users = status.users.clone();
             self.take_status(id, serial, status);
-            status.user.inspect(|&user| self.join_user(id, user));
+            users.into_iter().for_each(|user| self.join_user(id, user));
         }
         if let Some(snapshot @ CharacterSnapshot { serial, underway, .. }) = character
             && let Some(replica) = self.state.shared.replicas.get_mut(id)
@@ -61,7 +62,8 @@ impl Scene<'_> {
         let is_correction = self.world.basis != Basis::Sync && self.has_strayed(id);
         let Some(ledger) = self.state.shared.ledgers.get_mut(id) else { return };
         ledger.serial = serial;
-        let has_changed = std::mem::replace(&mut ledger.status, status).revision != status.revision;
+        let has_changed = ledger.status.revision != status.revision;
+        ledger.status = status;
         let basis = if is_correction { Basis::Correction } else { self.world.basis };
         self.with_basis(basis, |scene| scene.restore(id));
         if has_changed {
@@ -91,7 +93,10 @@ impl Scene<'_> {
     /// Makes a copy what the server last said it was.
     pub(super) fn restore(&mut self, id: ActorId) {
         let Some(ledger) = self.state.shared.ledgers.get(id).filter(|_| self.is_copy(id)) else { return };
-        let Status { state, is_enabled, .. } = ledger.status;
+        let Status { state, is_enabled, is_cooling, .. } = ledger.status;
+        if let Some(object) = self.state.objects.get_mut(id) {
+            object.cools_at = is_cooling.then_some(Time::MAX);
+        }
         self.world.set(id, hidden::object_state(), Value::Name(state));
         self.world.set(id, hidden::object_enabled(), is_enabled.into());
         if self.report_state(id) {
@@ -110,27 +115,31 @@ impl Scene<'_> {
         self.refresh_claim(object);
     }
 
-    /// Works out who has a copy: whoever the server says, or else whoever is predicting a use of it.
+    /// Works out who has a copy: whoever the server says, and in any slots left, whoever is predicting a use of it.
     pub(super) fn refresh_claim(&mut self, id: ActorId) {
         let Some(ledger) = self.state.shared.ledgers.get(id).filter(|_| self.is_copy(id)) else { return };
-        let (mut visitors, named) = (ledger.visitors.clone(), ledger.status.user);
-        let (mut granted, mut predicted, mut is_awaited) = (None, None, false);
+        let (mut visitors, mut users) = (ledger.visitors.clone(), ledger.status.users.clone());
+        let (mut granted, mut predicted, mut is_awaited) = (Users::new(), Users::new(), false);
         visitors.retain(|&mut visitor| {
             let Some(replica) = self.state.shared.replicas.get(visitor) else { return false };
             let using = self.using(visitor).filter(|using| using.object == id && !using.part.decides());
             let is_loose = replica.loose_ends.iter().any(|loose| loose.object == id && !loose.is_abandoned);
             match using.map(|using| using.part) {
-                Some(Part::Predicting { is_granted: false }) => predicted = predicted.or(Some(visitor)),
-                Some(_) => granted = Some(visitor),
+                _ if users.contains(&visitor) => {}
+                Some(Part::Predicting { is_granted: false }) => predicted.push(visitor),
+                Some(_) => granted.push(visitor),
                 None => {}
             }
             is_awaited |= is_loose || using.is_some_and(Use::awaits_server);
             using.is_some() || is_loose
         });
         // The server may have named a user before this client had it.
-        let known = named.map(|user| if self.world.is_alive(user) { user } else { granted.unwrap_or(user) });
+        let strangers = users.iter_mut().filter(|user| !self.world.is_alive(**user));
+        strangers.zip(granted).for_each(|(stranger, known)| *stranger = known);
         if let Some(object) = self.state.objects.get_mut(id) {
-            (object.user, object.is_awaited) = (known.or(predicted), is_awaited);
+            users.extend(predicted);
+            users.truncate(self.defs[object.def].slots);
+            (object.users, object.is_awaited) = (users, is_awaited);
         }
         if let Some(ledger) = self.state.shared.ledgers.get_mut(id) {
             ledger.visitors = visitors;
@@ -200,6 +209,15 @@ impl Scene<'_> {
             using.part = Part::Predicting { is_granted: true };
         }
         match using.stage {
+            Stage::Waiting if underway.is_acting => {
+                self.start_action(id, using, None);
+                self.backdate(id, underway.elapsed);
+            }
+            Stage::Moving { .. } | Stage::Acting { .. } | Stage::Ending
+                if !underway.is_moving && !underway.is_acting =>
+            {
+                self.wait_for_crew(id, using);
+            }
             Stage::Moving { movement } if underway.is_acting => {
                 movement.cancel(self.world);
                 self.start_action(id, using, None);
@@ -240,6 +258,7 @@ impl Scene<'_> {
         let movement = if underway.is_moving { self.start_move(id, using) } else { None };
         match movement {
             Some(movement) if !underway.is_acting => self.enter(id, using, Stage::Moving { movement }),
+            None if !underway.is_acting => self.wait_for_crew(id, using),
             _ => self.start_action(id, using, movement),
         }
         self.backdate(id, underway.elapsed);

@@ -1,8 +1,8 @@
 //! The keys of an object's file, and of an actor's `interactor`.
 
-use super::definition::{Cancel, StartAction, Tracking, Validate};
+use super::definition::{Cancel, StartAction, Tracking, Until, Validate};
 use super::policy::Policy;
-use crate::base::Words;
+use crate::base::{Type, Words};
 use crate::expr::{ACTIONS, VARS, WITH};
 use crate::source::{EXTENDS, Form, Key, Shape};
 
@@ -14,9 +14,45 @@ pub(crate) static FORM: Form = Form {
         Key::new("state", Shape::Text, "The state that it starts in. By default empty."),
         Key::new("enabled", Shape::Bool, "Whether it starts enabled. By default true."),
         Key::new("priority", Shape::Whole, "From 0 to 10. The highest takes the focus. By default 0."),
-        Key::new("hold", Shape::Duration, "How long the button must be held. By default 0s."),
+        Key::new("verb", Shape::Text, "The verb of actions that name none. By default use."),
+        Key::new(
+            "hold",
+            Shape::Text,
+            "How long the button must be held: a duration, or an expression in seconds. By default 0s.",
+        ),
+        Key::new(
+            "toggle",
+            Shape::Bool,
+            "Whether a second press stands in for letting go. By default the character decides.",
+        ),
+        Key::new(
+            "slots",
+            Shape::Whole,
+            "How many may use it at once, each for a result of their own. By default 1.",
+        ),
+        Key::new(
+            "needs",
+            Shape::Whole,
+            "How many must use it at once, for one result between them. By default 1.",
+        ),
+        Key::new("cooldown", Shape::Duration, "How long after a finished use it cannot be used."),
+        Key::new(
+            "watchdog",
+            Shape::Duration,
+            "How long a move or an action may run before the use is aborted.",
+        ),
         Key::new("cancel", Shape::Words(Cancel::WORDS), "What calls off a use. By default never."),
         Key::new("distance", Shape::Number, "Its reach in metres, seen from above. By default 3."),
+        Key::new(
+            "height",
+            Shape::Number,
+            "The most metres that a character's feet may be above or below its origin.",
+        ),
+        Key::new(
+            "line_of_sight",
+            Shape::Bool,
+            "Whether the game must say that nothing is in the way. By default false.",
+        ),
         Key::new("angle", Shape::Number, "Degrees that replace the character's own `angle`."),
         Key::new(
             "point",
@@ -27,8 +63,31 @@ pub(crate) static FORM: Form = Form {
         Key::new("visible_if", Shape::OneOrMany(&ANY_CONDITION), "What must hold for it to be shown."),
         Key::new("usable_if", Shape::OneOrMany(&ANY_CONDITION), "What must also hold for it to be used."),
         Key::new("sides", Shape::OneOrMany(&Shape::Form(&SIDE)), "Where it is used from, and what happens."),
+        Key::new(
+            "events",
+            Shape::Map(&Shape::Map(&Shape::Words(Type::WORDS))),
+            "The types of the fields that its events carry.",
+        ),
+        Key::new(
+            "on",
+            Shape::Map(&Shape::OneOrMany(&ANY_RULE)),
+            "For each event, rules. The first that applies is taken.",
+        ),
         Key::new("final", Shape::NAMES, "States that it is meant to stay in, so `check` does not warn."),
         Key::new("external", Shape::NAMES, "States that a chart or the game puts it in and takes it out of."),
+    ],
+};
+
+static ANY_RULE: Shape = Shape::Either(&[Shape::Text, Shape::Form(&RULE)]);
+
+pub(super) static RULE: Form = Form {
+    name: "an object's rule",
+    keys: &[
+        Key::new("state", Shape::NAMES, "The states that it is for. By default all."),
+        Key::new("if", Shape::Text, "What must hold."),
+        Key::new("then", Shape::Text, "The state that the object takes. `none` is the empty state."),
+        Key::new("to", Shape::Text, "The same as `then`, as a chart's rule spells it."),
+        Key::new("do", ACTIONS, "What runs after that."),
     ],
 };
 
@@ -89,6 +148,17 @@ pub(super) static ACTION: Form = Form {
     name: "an object's action",
     keys: &[
         Key::new("state", Shape::Text, "The state that it is for. By default the empty state."),
+        Key::new("verb", Shape::Text, "What a prompt calls it, and a press names it by."),
+        Key::new("usable_if", Shape::OneOrMany(&ANY_CONDITION), "What must hold for this action alone."),
+        Key::new("hold", Shape::Text, "Replaces the object's `hold`."),
+        Key::new("watchdog", Shape::Duration, "Replaces the object's `watchdog`."),
+        Key::new(
+            "until",
+            Shape::Words(Until::WORDS),
+            "Whether it ends when its work is done, which is the default, or at the next press.",
+        ),
+        Key::new("enter", ACTIONS, "What runs when it starts."),
+        Key::new("exit", ACTIONS, "What runs when it stops, whether it has finished or is aborted."),
         TASK,
         WITH,
         DURATION,
@@ -114,6 +184,11 @@ pub(crate) static INTERACTOR: Form = Form {
             "Whether the runtime finds what is in reach, which is the default, or only the host does.",
         ),
         Key::new("able_if", Shape::Text, "What must hold for it to start a use, or go on with one."),
+        Key::new(
+            "toggle",
+            Shape::Text,
+            "A condition. While it holds, a second press stands in for letting go.",
+        ),
         Key::new("view", Shape::Text, "The game's name for how to present objects that name none."),
         Key::new(
             "focus",

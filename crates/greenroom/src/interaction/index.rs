@@ -46,6 +46,11 @@ impl Index {
         }
     }
 
+    /// Whatever their reach.
+    pub(super) fn objects_within(&self, at: Vec3, radius: f32, mut visit: impl FnMut(ActorId)) {
+        self.classes.iter().for_each(|class| class.grid.near(at, radius, &mut visit));
+    }
+
     pub(super) fn characters_near(&self, at: Vec3, reach: f32, visit: impl FnMut(ActorId)) {
         self.characters.near(at, reach + DISTANCE_SLACK, visit);
     }

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::choosing::Wish;
 use super::definition::{Action, Cancel, InteractorDef, ObjectDef, Side};
 use super::index::Index;
 use super::policy::{Part, Run, Step};
 use super::shared::Shared;
 use super::sight::Sight;
 use super::viewing::Obstacle;
-use crate::base::{ActorId, Catalog, Name, PerActor, Refusal, TaskId, Time, UsePhase, View, World};
+use crate::base::{ActorId, Catalog, Event, Name, PerActor, Refusal, TaskId, Time, UsePhase, View, World};
 use crate::expr::Frame;
 
 /// All of the system's state.
@@ -24,6 +25,8 @@ pub(crate) struct Interaction {
     pub(crate) shared: Shared,
 }
 
+pub(crate) type Users = SmallVec<[ActorId; 2]>;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Object {
     pub(super) def: u32,
@@ -31,8 +34,12 @@ pub(crate) struct Object {
     pub(crate) state: Option<Name>,
     /// When it took that state, on its own clock.
     pub(super) changed_at: Time,
-    /// Who has claimed it. On a client that may be someone whom the client does not have.
-    pub(crate) user: Option<ActorId>,
+    /// Who has its slots, earliest first. On a client they may include some whom the client does not have.
+    pub(crate) users: Users,
+    /// When its cooldown ends, on its own clock. A client waits to be told.
+    pub(crate) cools_at: Option<Time>,
+    /// The events that it has yet to take, and when each was sent.
+    pub(super) inbox: Vec<(Event, Time)>,
     /// On a client: whether a use of it is over here, and waits for the server to commit it.
     pub(super) is_awaited: bool,
     /// The characters that have a view of it, in order of id.
@@ -59,6 +66,8 @@ pub(crate) struct Character {
     pub(super) tracked: Vec<Tracked>,
     pub(crate) focus: Option<ActorId>,
     pub(super) using: Option<Use>,
+    /// What a `use` action has asked for, until the character's next turn.
+    pub(super) errand: Option<Wish>,
     /// Why the last press came to nothing, with the `else` of its condition.
     pub(crate) refusal: Option<(Refusal, Option<Name>)>,
 }
@@ -66,7 +75,16 @@ pub(crate) struct Character {
 impl Character {
     pub(super) fn new(def: Arc<InteractorDef>) -> Self {
         let (overlaps, tracked) = (Vec::new(), Vec::new());
-        Self { def, is_wanted: true, overlaps, tracked, focus: None, using: None, refusal: None }
+        Self {
+            def,
+            is_wanted: true,
+            overlaps,
+            tracked,
+            focus: None,
+            using: None,
+            errand: None,
+            refusal: None,
+        }
     }
 
     pub(crate) fn is_controlled(&self, world: &World, id: ActorId) -> bool {
@@ -78,8 +96,42 @@ impl Character {
         Some(&self.tracked[position])
     }
 
-    pub(crate) fn views(&self) -> impl Iterator<Item = View> {
-        self.tracked.iter().map(|tracked| tracked.view)
+    pub(crate) fn views(&self, world: &World, id: ActorId) -> impl Iterator<Item = View> + use<'_> {
+        let (target, held) = (self.target(), self.using.and_then(|using| using.held(world, id)));
+        self.tracked.iter().map(move |&Tracked { view, .. }| View {
+            held: held.filter(|_| target == Some(view.object)),
+            ..view
+        })
+    }
+
+    /// The verbs that the object `id` offers where the character stands, each once.
+    pub(crate) fn verbs<'d>(
+        &self,
+        id: ActorId,
+        object: &Object,
+        defs: &'d Catalog<ObjectDef>,
+    ) -> impl Iterator<Item = Name> + use<'d> {
+        let (sight, state) = (self.tracking(id).map(|tracked| tracked.sight), object.state);
+        let sides = defs[object.def]
+            .sides
+            .iter()
+            .filter(move |side| sight.is_some_and(|it| it.stands_in(side.sector)));
+        let verbs =
+            sides.flat_map(|side| &side.actions).filter(move |it| it.state == state).map(|it| it.verb);
+        let is_first = {
+            let verbs = verbs.clone();
+            move |&(index, verb): &(usize, Name)| !verbs.clone().take(index).any(|it| it == verb)
+        };
+        verbs.enumerate().filter(is_first).map(|(_, verb)| verb)
+    }
+
+    pub(crate) fn verb(&self, defs: &Catalog<ObjectDef>) -> Option<Name> {
+        self.begun().map(|using| using.action(defs).verb)
+    }
+
+    /// Its use, unless that is only a reservation.
+    pub(super) fn begun(&self) -> Option<Use> {
+        self.using.filter(|using| !matches!(using.stage, Stage::Reserved { .. }))
     }
 
     pub(crate) fn target(&self) -> Option<ActorId> {
@@ -89,6 +141,8 @@ impl Character {
     pub(crate) fn phase(&self) -> UsePhase {
         match self.using.map(|using| using.stage) {
             None => UsePhase::None,
+            Some(Stage::Reserved { .. }) => UsePhase::Reserved,
+            Some(Stage::Waiting) => UsePhase::Waiting,
             Some(Stage::Holding { .. }) => UsePhase::Holding,
             Some(Stage::Moving { .. }) => UsePhase::Moving,
             Some(Stage::Acting { .. }) => UsePhase::Acting,
@@ -103,15 +157,13 @@ impl Character {
     /// Whether the game may end its use on this machine. A client may do only what its player could.
     pub(crate) fn may_abort(&self, defs: &Catalog<ObjectDef>) -> bool {
         self.using.is_none_or(|using| {
-            using.part.decides()
-                || using.part.is_predicting() && !using.is_over() && defs[using.def].cancel != Cancel::Never
+            using.part.decides() || using.part.is_predicting() && !using.is_over() && using.may_be_left(defs)
         })
     }
 
     pub(crate) fn hold_progress(&self, world: &World, id: ActorId) -> f32 {
-        self.using.map_or(0.0, |using| match using.stage {
-            Stage::Holding { until } => using.elapsed(world, id).fraction_of(until - using.since),
-            _ => 1.0,
+        self.begun().map_or(0.0, |using| {
+            using.held(world, id).map_or(1.0, |(passed, length)| passed.fraction_of(length))
         })
     }
 }
@@ -142,8 +194,10 @@ pub(super) struct Use {
     pub(super) part: Part,
     /// That of the client's request, or 0.
     pub(super) number: u32,
-    /// On a server: for each step, whether the player's machine has finished it.
+    /// For each step, whether the player has finished it: by a word to the server, or by a press.
     pub(super) done_by_player: [bool; 2],
+    /// Whether the action's `enter` has run here, and its `exit` has not.
+    pub(super) owes_exit: bool,
 }
 
 impl Use {
@@ -160,12 +214,41 @@ impl Use {
             part: Part::Whole,
             number: 0,
             done_by_player: [false; 2],
+            owes_exit: false,
         }
     }
 
     /// In its present stage.
     pub(super) fn elapsed(self, world: &World, id: ActorId) -> Time {
         self.stalled_at.unwrap_or(world.now(id)) - self.since + self.head_start
+    }
+
+    /// During a hold: how much has passed, and how long it is.
+    fn held(self, world: &World, id: ActorId) -> Option<(Time, Time)> {
+        let Stage::Holding { until } = self.stage else { return None };
+        Some((self.elapsed(world, id), until - self.since))
+    }
+
+    /// Whether it is in an action that only a press ends.
+    pub(super) fn is_lasting(self, defs: &Catalog<ObjectDef>) -> bool {
+        matches!(self.stage, Stage::Acting { .. }) && self.action(defs).lasts
+    }
+
+    /// Whether a client may call it off. Nobody is kept in a use that could go on for ever.
+    pub(super) fn may_be_left(self, defs: &Catalog<ObjectDef>) -> bool {
+        defs[self.def].cancel != Cancel::Never || defs[self.def].is_joint || self.action(defs).lasts
+    }
+
+    /// When this machine gives up on the stage.
+    pub(super) fn expiry(self, defs: &Catalog<ObjectDef>) -> Time {
+        let limit = match self.stage {
+            Stage::Reserved { lease } => Some(lease),
+            Stage::Moving { .. } | Stage::Acting { .. } if !self.is_lasting(defs) => {
+                self.action(defs).watchdog
+            }
+            _ => None,
+        };
+        limit.filter(|_| self.part.decides()).map_or(Time::MAX, |limit| self.since + limit)
     }
 
     /// Whether its work is done, so that the player can no longer call it off.
@@ -186,20 +269,27 @@ impl Use {
     }
 }
 
-/// The phases that last. Times are on the character's clock. In all but the first, the object is claimed.
+/// The phases that last. Times are on the character's clock. In all but a hold, the use has a slot.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Stage {
+    /// Its side and its action mean nothing yet.
+    Reserved {
+        lease: Time,
+    },
     Holding {
         until: Time,
     },
     Moving {
         movement: Run,
     },
+    /// For the rest of the users that the object needs.
+    Waiting,
     Acting {
         action: Run,
         movement: Option<Run>,
     },
-    /// The work is done, and this machine may not commit it: a client never, and a listen host not yet.
+    /// The work is done, and this machine may not commit it: a client never, a listen host not yet, and
+    /// nobody before the other users of a joint object are done.
     Ending,
 }
 
@@ -208,10 +298,15 @@ impl Stage {
         matches!(self, Self::Holding { .. })
     }
 
+    /// Whether the action has started.
+    pub(super) fn has_acted(self) -> bool {
+        matches!(self, Self::Acting { .. } | Self::Ending)
+    }
+
     /// The move and the action, if they are running.
     pub(super) fn runs(self) -> (Option<Run>, Option<Run>) {
         match self {
-            Self::Holding { .. } | Self::Ending => (None, None),
+            Self::Reserved { .. } | Self::Holding { .. } | Self::Waiting | Self::Ending => (None, None),
             Self::Moving { movement } => (Some(movement), None),
             Self::Acting { action, movement } => (movement, Some(action)),
         }
@@ -240,7 +335,7 @@ impl Stage {
             Self::Holding { until } => until,
             Self::Moving { movement } => movement.deadline(),
             Self::Acting { action, .. } => action.deadline(),
-            Self::Ending => Time::MAX,
+            Self::Reserved { .. } | Self::Waiting | Self::Ending => Time::MAX,
         }
     }
 }

@@ -12,7 +12,7 @@ use super::scene::Scene;
 use super::shared::{Account, Bid, Placing};
 use super::sight::{Sight, place_of};
 use super::validation::Alibi;
-use super::viewing::{Inquiry, Obstacle};
+use super::viewing::{Inquiry, Obstacle, Pair};
 use crate::base::{ActorId, Basis, Place, Queries, Refusal, System, Time, Trace, Verdict, known};
 
 /// How long a request waits behind a use that is over on the player's machine, but not yet on the server.
@@ -39,7 +39,7 @@ impl Scene<'_> {
             entrants.extend(provisional.or_else(|| self.hear(id, inquiry)).map(|using| (id, using)));
         }
         entrants.sort_unstable_by_key(|&(id, using)| (using.object, id));
-        entrants.chunk_by(|a, b| a.1.object == b.1.object).for_each(|rivals| self.draw(rivals));
+        entrants.chunk_by(|a, b| a.1.object == b.1.object).for_each(|rivals| self.draw(rivals, inquiry));
 
         let accounts = &self.state.shared.accounts;
         petitioners.retain(|&id| accounts.get(id).is_some_and(|it| it.hold.is_some() || !it.bids.is_empty()));
@@ -58,10 +58,15 @@ impl Scene<'_> {
         }
     }
 
-    fn draw(&mut self, rivals: &[(ActorId, Use)]) {
-        let last = rivals.len() as i64 - 1;
-        let (winner, using) = rivals[if last == 0 { 0 } else { self.world.rng.between(0, last) as usize }];
-        for &(loser, lost) in rivals.iter().filter(|&&(id, _)| id != winner) {
+    /// Shares out an object's free slots.
+    fn draw(&mut self, rivals: &[(ActorId, Use)], inquiry: &mut Inquiry<'_>) {
+        let free = self.free_slots(rivals[0].1.object);
+        let (mut winners, mut losers) = (SmallVec::<[_; 4]>::new(), SmallVec::<[_; 4]>::from_slice(rivals));
+        while winners.len() < free && !losers.is_empty() {
+            let last = losers.len() as i64 - 1;
+            winners.push(losers.remove(if last == 0 { 0 } else { self.world.rng.between(0, last) as usize }));
+        }
+        for (loser, lost) in losers {
             let why = "another request in the same tick won the draw";
             if lost.part == Part::Provisional {
                 self.trace_refusal(loser, why);
@@ -71,16 +76,27 @@ impl Scene<'_> {
                 self.turn_down(loser, Objection::Plain(Refusal::InUse, why), &mut Inquiry::new(&()));
             }
         }
-        if using.part == Part::Provisional {
-            self.confirm(winner);
-            if !self.world.is_paused(winner) {
-                self.advance_work(winner);
+        for (place, (winner, using)) in winners.into_iter().enumerate() {
+            if using.part == Part::Provisional {
+                self.confirm(winner);
+                if !self.world.is_paused(winner) {
+                    self.advance_work(winner);
+                }
+            // An earlier winner may have finished at once, and changed the object.
+            } else if let Some(using) = if place == 0 { Some(using) } else { self.hear(winner, inquiry) } {
+                self.take_bid(winner);
+                self.claim(winner, using);
             }
-        } else {
-            self.take_bid(winner);
-            self.claim(winner, using);
+            self.world.wake(winner, System::Interaction);
         }
-        self.world.wake(winner, System::Interaction);
+    }
+
+    /// A provisional use has yet to win its slot.
+    fn free_slots(&self, object: ActorId) -> usize {
+        self.state.objects.get(object).map_or(0, |object| {
+            let taken = object.users.iter().filter(|&&user| !self.is_provisional(user)).count();
+            self.defs[object.def].slots.saturating_sub(taken)
+        })
     }
 
     /// The use that the character's first request asks for, if only a rival can now stop it.
@@ -114,29 +130,56 @@ impl Scene<'_> {
             Placing::Wrong(obstacle, sight) => return Err(Objection::Misplaced(obstacle, sight)),
             Placing::Unchecked(_) | Placing::Right => {}
         }
-        let side_def = (self.defs[def].sides.get(usize::from(side)))
-            .ok_or(Objection::Plain(Refusal::Side, "the object has no such side"))?;
-        let mut due = Time::ZERO;
-        if validation.enabled {
-            self.check_rules(id, object, inquiry)?;
-            let needed = self.world.unscaled(id, self.defs[def].hold) - validation.hold;
-            if needed > Time::ZERO {
-                let hold = bid.hold.ok_or(Objection::Plain(Refusal::Hold, "no hold was announced"))?;
-                let free_since = self.state.shared.accounts.get(id).map(|account| account.free_since);
-                due = hold.since.max(free_since).unwrap_or_default() + needed;
-            }
+        if usize::from(side) >= self.defs[def].sides.len() {
+            return Err(Objection::Plain(Refusal::Side, "the object has no such side"));
         }
+        if validation.enabled {
+            self.check_rules(id, bid.aim, inquiry)?;
+        }
+        if self.state.objects.get(object).is_some_and(|object| object.cools_at.is_some()) {
+            return Err(Objection::Obstacle(Obstacle::Cooldown));
+        }
+        let due = if validation.enabled { self.hold_due(id, bid)? } else { Time::ZERO };
         if !self.is_current(bid.aim) {
             return Err(Objection::Plain(Refusal::Stale, "its state has changed since the player saw it"));
         }
-        let state = self.state.objects.get(object).and_then(|object| object.state);
-        let action = side_def.action_for(state).ok_or(Objection::Obstacle(Obstacle::NoAction))?;
+        let action = self.action_asked_for(id, bid.aim).ok_or(Objection::Obstacle(Obstacle::NoAction))?;
         if self.world.real_time() < due {
             return Err(Objection::Early);
         }
         // The claim gives it its first real stage.
         let using = Use::new(object, def, side, action, Stage::Ending, self.world.now(id));
         Ok(Use { part: Part::Serving, number: bid.number, done_by_player: bid.done_by_player, ..using })
+    }
+
+    /// When the request's hold is complete.
+    fn hold_due(&mut self, id: ActorId, bid: Bid) -> Result<Time, Objection> {
+        let length = bid.hold.map_or_else(|| self.hold_asked_for(id, bid.aim), |hold| hold.length);
+        let needed = length - self.state.shared.validation.hold;
+        if needed == Time::ZERO {
+            return Ok(Time::ZERO);
+        }
+        let hold = bid.hold.ok_or(Objection::Plain(Refusal::Hold, "no hold was announced"))?;
+        let free_since = self.state.shared.accounts.get(id).map(|account| account.free_since);
+        Ok(hold.since.max(free_since).unwrap_or_default() + needed)
+    }
+
+    /// With the verb that the player means.
+    fn pair_asked_for(&self, id: ActorId, aim: Aim) -> Option<Pair<'_>> {
+        let pair = self.state.living_pair(self.defs, self.world, id, aim.object)?;
+        Some(Pair { verb: aim.verb(pair.def), ..pair })
+    }
+
+    fn action_asked_for(&self, id: ActorId, aim: Aim) -> Option<usize> {
+        let pair = self.pair_asked_for(id, aim)?;
+        pair.def.sides.get(usize::from(aim.side))?.action_for(pair.object.state, pair.verb)
+    }
+
+    /// If the state has no such action, the hold is that of the action that the player saw.
+    pub(super) fn hold_asked_for(&mut self, id: ActorId, aim: Aim) -> Time {
+        let seen = self.pair_asked_for(id, aim).and_then(|pair| pair.verb).map(|_| aim.action);
+        let action = self.action_asked_for(id, aim).or(seen);
+        action.map_or(Time::ZERO, |action| self.hold_length(id, aim.object, aim.side, action))
     }
 
     /// `object` is a client's word, and may be anything.
@@ -161,21 +204,18 @@ impl Scene<'_> {
             busy("its `able_if` does not hold")
         } else if self.world.is_paused(object) {
             Err(Objection::Obstacle(Obstacle::Paused))
-        } else if self.user_of(object).is_some_and(|(_, using)| using.part != Part::Provisional) {
+        } else if self.free_slots(object) == 0 {
             Err(Objection::Obstacle(Obstacle::InUse))
         } else {
             Ok(())
         }
     }
 
-    fn check_rules(
-        &mut self,
-        id: ActorId,
-        object: ActorId,
-        inquiry: &mut Inquiry<'_>,
-    ) -> Result<(), Objection> {
-        let pair = self.state.pair(self.defs, id, object);
-        let broken = pair.and_then(|pair| pair.broken_rule(self.world, inquiry, Condition::is_validated));
+    fn check_rules(&mut self, id: ActorId, aim: Aim, inquiry: &mut Inquiry<'_>) -> Result<(), Objection> {
+        let action = self.action_asked_for(id, aim).map(|action| (usize::from(aim.side), action));
+        let pair = self.state.pair(self.defs, id, aim.object);
+        let broken =
+            pair.and_then(|pair| pair.broken_rule(self.world, inquiry, action, Condition::is_validated));
         broken.map_or(Ok(()), |obstacle| Err(Objection::Obstacle(obstacle)))
     }
 
@@ -187,7 +227,7 @@ impl Scene<'_> {
         inquiry: &mut Inquiry<'_>,
     ) -> Result<(), (Obstacle, Sight)> {
         let (slack, ledger) = (&self.state.shared.validation, self.state.shared.ledgers.get(aim.object));
-        let Some((pair, ledger)) = self.state.pair(self.defs, id, aim.object).zip(ledger) else {
+        let Some((pair, ledger)) = self.pair_asked_for(id, aim).zip(ledger) else {
             return Ok(());
         };
         let object_was =
@@ -205,7 +245,7 @@ impl Scene<'_> {
         let is_allowed = self.def_of_target(id, object).is_some()
             && self.is_current(hold.aim)
             && self.check_free(id, object).is_ok()
-            && self.check_rules(id, object, inquiry).is_ok();
+            && self.check_rules(id, hold.aim, inquiry).is_ok();
         if is_allowed && self.check_place(id, hold.aim, once(place_of(self.world, id)), inquiry).is_ok() {
             (hold.since, hold.seen_at) = (hold.since.or(Some(now)), now);
         } else if !is_allowed || now - hold.seen_at > self.state.shared.validation.history {

@@ -2,19 +2,22 @@
 
 use super::checks::{Intentions, check};
 use super::definition::{
-    Action, Cancel, Condition, Job, ObjectDef, Point, Side, StartAction, Test, describe_state,
+    Action, ActionId, Cancel, Condition, Job, ObjectDef, Point, Side, StartAction, Test, Until,
+    describe_state,
 };
 use super::forms::{ACTION, CONDITION, FORM, MOVE, SIDE};
+use super::loading_rules::{read_payloads, read_rules};
 use super::policy::Policy;
 use super::sight::Sector;
-use crate::base::{Name, System, Time, Value, hidden};
-use crate::expr::{Context, FieldTypes, WorkDef};
+use crate::base::{Name, System, Time, Value, hidden, known};
+use crate::expr::{Context, FieldTypes, Length, WorkDef};
 use crate::source::{Code, Keys, Node, Reader};
 
-const DEFAULT_REACH: f64 = 3.0;
+const DEFAULT_REACH: f32 = 3.0;
 const LONGEST_REACH: f64 = 1_000_000.0;
 const HIGHEST_PRIORITY: u64 = 10;
 const MOST_SIDES: usize = 360;
+const MOST_SLOTS: u64 = 64;
 
 /// `user_vars` are the variables of the project's characters.
 pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node, user_vars: &FieldTypes) -> ObjectDef {
@@ -23,33 +26,50 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node, user_vars: &Fie
     let enabled = keys.read("enabled", reader, Reader::bool).unwrap_or(true);
 
     let mut context = Context::new(System::Interaction);
-    context.user = Some(user_vars.clone());
     context.provide(hidden::object_state(), Value::Name(state), reader.site(root.span));
     context.provide(hidden::object_enabled(), enabled.into(), reader.site(root.span));
     context.read_vars(reader, keys.get("vars"));
 
-    let mut loader = Loader { reader, context, kept_tasks: 0 };
-    let visible_if = loader.conditions(keys.each("visible_if"));
-    let usable_if = loader.conditions(keys.each("usable_if"));
+    let payloads = read_payloads(reader, keys);
+    let rules = read_rules(reader, keys, &payloads, &mut context);
+
+    context.user = Some(user_vars.clone());
+    let (slots, is_joint) = read_slots(reader, keys);
+    let defaults = Defaults {
+        verb: keys.read("verb", reader, Reader::name).unwrap_or(known!("use")),
+        hold: keys
+            .read("hold", reader, |reader, node| context.length(reader, node))
+            .unwrap_or(Length::Fixed(Time::ZERO)),
+        watchdog: keys.read("watchdog", reader, Reader::duration),
+    };
+    let mut loader = Loader { reader, context, defaults, is_joint, usable_if: Vec::new(), kept_tasks: 0 };
+    let visible_if = loader.conditions(keys.each("visible_if"), None);
+    loader.usable_if = loader.conditions(keys.each("usable_if"), None);
     let sides = loader.sides(keys.each("sides"));
-    let uses = loader.context.uses;
+    let (uses, usable_if) = (loader.context.uses, loader.usable_if);
 
     let priority = keys.read("priority", reader, |reader, node| reader.whole_in(node, 0..=HIGHEST_PRIORITY));
-    let reach = keys.read("distance", reader, |reader, node| reader.number_in(node, 0.0..=LONGEST_REACH));
     let object = ObjectDef {
         uses,
         name,
         location: reader.locate(root.span),
         priority: priority.unwrap_or(0) as u8,
-        hold: keys.read("hold", reader, Reader::duration).unwrap_or_default(),
         cancel: keys.read("cancel", reader, Reader::word).unwrap_or(Cancel::Never),
-        reach: reach.unwrap_or(DEFAULT_REACH) as f32,
+        toggles: keys.read("toggle", reader, Reader::bool) == Some(true),
+        slots,
+        is_joint,
+        cooldown: keys.read("cooldown", reader, Reader::duration).unwrap_or_default(),
+        reach: keys.read("distance", reader, read_metres).unwrap_or(DEFAULT_REACH),
+        height: keys.read("height", reader, read_metres),
+        needs_line_of_sight: keys.read("line_of_sight", reader, Reader::bool) == Some(true),
         angle: keys.read("angle", reader, read_angle),
         point: keys.read("point", reader, read_point).unwrap_or(Point::Origin),
         view: keys.read("view", reader, Reader::name),
         visible_if,
         usable_if,
         sides,
+        rules,
+        payloads,
     };
     let intentions = Intentions::read(reader, keys);
     // What could not be read is missing from the definition, and would look like a gap in it.
@@ -57,6 +77,25 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node, user_vars: &Fie
         check(reader, keys, &object, state, &intentions);
     }
     object
+}
+
+/// How many users it has room for, and whether it needs them all.
+fn read_slots(reader: &mut Reader, keys: Keys<'_>) -> (usize, bool) {
+    let [slots, needs] = ["slots", "needs"]
+        .map(|key| keys.read(key, reader, |reader, node| reader.whole_in(node, 1..=MOST_SLOTS)));
+    let crew = needs.filter(|&needs| needs > 1);
+    if crew.is_some() && slots.is_some() && slots != crew {
+        reader.forbid(
+            keys,
+            "slots",
+            "differs from `needs`, but an object admits just the users that it needs",
+        );
+    }
+    (crew.or(slots).unwrap_or(1) as usize, crew.is_some())
+}
+
+fn read_metres(reader: &mut Reader, node: &Node) -> Option<f32> {
+    reader.number_in(node, 0.0..=LONGEST_REACH).map(|metres| metres as f32)
 }
 
 pub(super) fn read_angle(reader: &mut Reader, node: &Node) -> Option<f64> {
@@ -90,22 +129,32 @@ fn read_sector(reader: &mut Reader, keys: Keys<'_>) -> Option<Sector> {
 }
 
 /// Unlike `state`, `then` may not be left blank, which is more likely a slip than the empty state.
-fn read_then(reader: &mut Reader, node: &Node) -> Option<Option<Name>> {
+pub(super) fn read_then(reader: &mut Reader, node: &Node) -> Option<Option<Name>> {
     if node.is_empty() { reader.expected("a state, or `none`", node) } else { reader.tag(node) }
+}
+
+/// What an action takes from its object, unless it has its own.
+struct Defaults {
+    verb: Name,
+    hold: Length,
+    watchdog: Option<Time>,
 }
 
 struct Loader<'r> {
     reader: &'r mut Reader,
     context: Context,
+    defaults: Defaults,
+    is_joint: bool,
+    usable_if: Vec<Condition>,
     kept_tasks: usize,
 }
 
 impl Loader<'_> {
-    fn conditions(&mut self, nodes: &[Node]) -> Vec<Condition> {
-        nodes.iter().filter_map(|node| self.condition(node)).collect()
+    fn conditions(&mut self, nodes: &[Node], action: Option<ActionId>) -> Vec<Condition> {
+        nodes.iter().filter_map(|node| self.condition(node, action)).collect()
     }
 
-    fn condition(&mut self, node: &Node) -> Option<Condition> {
+    fn condition(&mut self, node: &Node, action: Option<ActionId>) -> Option<Condition> {
         let Self { reader, context, .. } = self;
         let location = reader.locate(node.span);
         if !node.is_map() {
@@ -113,6 +162,7 @@ impl Loader<'_> {
                 test: Test::Expression(context.guard(reader, node)?),
                 reason: None,
                 validate: None,
+                action,
                 location,
             });
         }
@@ -130,7 +180,7 @@ impl Loader<'_> {
             let expression = reader.required(keys, "if")?;
             Test::Expression(context.guard(reader, expression)?)
         };
-        Some(Condition { test, reason, validate, location })
+        Some(Condition { test, reason, validate, action, location })
     }
 
     fn sides(&mut self, nodes: &[Node]) -> Vec<Side> {
@@ -139,19 +189,28 @@ impl Loader<'_> {
                 .error(Code::OverLimit, extra.span, format!("an object has at most {MOST_SIDES} sides"))
                 .hint("one side can hold an action for each state");
         }
-        nodes.iter().take(MOST_SIDES).map(|node| self.side(node)).collect()
+        nodes.iter().take(MOST_SIDES).enumerate().map(|(index, node)| self.side(node, index)).collect()
     }
 
-    fn side(&mut self, node: &Node) -> Side {
+    fn side(&mut self, node: &Node, side: usize) -> Side {
         let keys = self.reader.keys(node, &SIDE);
         if keys.get("move").is_none() {
             self.reader.forbid(keys, "start_action", "is about the move, but there is no `move`");
         }
+        let start_action = keys.read("start_action", self.reader, Reader::word).unwrap_or(StartAction::After);
+        if self.is_joint && start_action == StartAction::With && keys.get("move").is_some() {
+            self.reader.forbid(
+                keys,
+                "start_action",
+                "cannot be `with`, because with `needs` the action waits until all are in place",
+            );
+        }
+        let actions = keys.each("actions").iter().enumerate();
         Side {
             sector: read_sector(self.reader, keys).unwrap_or(Sector::WHOLE),
             movement: keys.get("move").and_then(|node| self.movement(node)),
-            start_action: keys.read("start_action", self.reader, Reader::word).unwrap_or(StartAction::After),
-            actions: keys.each("actions").iter().map(|node| self.action(node)).collect(),
+            start_action,
+            actions: actions.map(|(index, node)| self.action(node, (side, index))).collect(),
             location: self.reader.locate(node.span),
         }
     }
@@ -168,14 +227,31 @@ impl Loader<'_> {
         self.job(keys)
     }
 
-    fn action(&mut self, node: &Node) -> Action {
+    fn action(&mut self, node: &Node, id: ActionId) -> Action {
         let keys = self.reader.keys(node, &ACTION);
         let state = keys.read("state", self.reader, Reader::tag).flatten();
         let location = self.reader.locate(node.span);
         self.context.uses.landmarks.push((location, format!("the action for {}", describe_state(state))));
+        let conditions = self.conditions(keys.each("usable_if"), Some(id));
+        self.usable_if.extend(conditions);
+        let lasts = keys.read("until", self.reader, Reader::word) == Some(Until::Press);
+        if lasts {
+            self.reader.forbid(
+                keys,
+                "duration",
+                "would end it, but `until: press` leaves that to the player",
+            );
+        }
+        let hold = keys.read("hold", self.reader, |reader, node| self.context.length(reader, node));
         Action {
             state,
+            verb: keys.read("verb", self.reader, Reader::name).unwrap_or(self.defaults.verb),
+            hold: hold.unwrap_or_else(|| self.defaults.hold.clone()),
             job: self.job(keys),
+            lasts,
+            watchdog: keys.read("watchdog", self.reader, Reader::duration).or(self.defaults.watchdog),
+            on_enter: self.context.actions(self.reader, keys.get("enter")),
+            on_exit: self.context.actions(self.reader, keys.get("exit")),
             then: keys.read("then", self.reader, read_then),
             on_finish: self.context.actions(self.reader, keys.get("do")),
             location,

@@ -18,6 +18,7 @@ pub(crate) fn load_interactor(reader: &mut Reader, node: &Node, context: &mut Co
         angle: keys.read("angle", reader, read_angle).unwrap_or(default.angle),
         tracking: keys.read("tracking", reader, Reader::word).unwrap_or(default.tracking),
         able_if: keys.read("able_if", reader, |reader, node| context.guard(reader, node)),
+        toggle: keys.read("toggle", reader, |reader, node| context.passing_guard(reader, node)),
         view: keys.read("view", reader, Reader::name),
         focus: keys.get("focus").map_or(default.focus, |node| read_focus(reader, node)),
     }

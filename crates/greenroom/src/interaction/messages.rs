@@ -3,8 +3,10 @@
 //! A client numbers its requests from 1, and every word about one carries its number. Only a refusal may overtake
 //! other news, and it says nothing about the object, so an object's news is always heard in order.
 
+use super::definition::ObjectDef;
+use super::instance::Users;
 use super::policy::Step;
-use crate::base::{AbortCause, ActorId, Name, Refusal, Time, wire};
+use crate::base::{AbortCause, ActorId, Malformed, Name, Refusal, Sink, Source, Time, Wire, wire};
 
 wire! {
     /// What a player means to use, as the player's machine sees it.
@@ -12,7 +14,15 @@ wire! {
     pub(crate) struct Aim {
         pub(super) object: ActorId,
         pub(super) side: u16,
+        /// It stands for its verb. The server picks the action itself.
+        pub(super) action: usize,
         pub(super) revision: u32,
+    }
+}
+
+impl Aim {
+    pub(super) fn verb(self, def: &ObjectDef) -> Option<Name> {
+        Some(def.sides.get(usize::from(self.side))?.actions.get(self.action)?.verb)
     }
 }
 
@@ -53,13 +63,24 @@ impl UseOrder {
 
 wire! {
     /// All that clients know of an object.
-    #[derive(Copy)]
     pub(crate) struct Status {
         pub(super) state: Option<Name>,
         /// How many times the state has changed.
         pub(super) revision: u32,
         pub(super) is_enabled: bool,
-        pub(super) user: Option<ActorId>,
+        pub(super) is_cooling: bool,
+        pub(super) users: Users,
+    }
+}
+
+impl Wire for Users {
+    fn put(&self, sink: &mut dyn Sink) {
+        self.len().put(sink);
+        self.iter().for_each(|user| user.put(sink));
+    }
+
+    fn take(source: &mut dyn Source) -> Result<Self, Malformed> {
+        (0..usize::take(source)?).map(|_| ActorId::take(source)).collect()
     }
 }
 
@@ -72,6 +93,7 @@ wire! {
         pub(super) object: ActorId,
         pub(super) side: u16,
         pub(super) action: usize,
+        /// With neither of these, it waits for other users.
         pub(super) is_moving: bool,
         pub(super) is_acting: bool,
         /// In its present phase.

@@ -1,11 +1,15 @@
 //! Interaction: what a character can use, and what happens then.
 //!
-//! Characters do all the work. An object never ticks: it wakes the characters that track it when it changes.
+//! Characters do nearly all the work. An object wakes only for an event or the end of its cooldown, and wakes
+//! the characters that track it when it changes.
 //!
 //! In multiplayer every machine runs the same use, and plays its own part in it. A server is `serving` and
 //! `judging`. A client is `predicting` for its own characters, and `following` for the rest.
 
 mod checks;
+mod choosing;
+mod committing;
+mod crew;
 mod definition;
 mod ending;
 mod focus;
@@ -16,10 +20,13 @@ mod instance;
 mod judging;
 mod loading;
 mod loading_interactor;
+mod loading_rules;
 mod messages;
 mod policy;
 mod predicting;
 mod pressing;
+mod reacting;
+mod reserving;
 mod scene;
 mod serving;
 mod shared;
@@ -31,6 +38,7 @@ mod using;
 mod validation;
 mod viewing;
 
+pub(crate) use choosing::{Target, Wish};
 pub(crate) use definition::{InteractorDef, ObjectDef};
 #[cfg(feature = "schema")]
 pub(crate) use forms::FORM;

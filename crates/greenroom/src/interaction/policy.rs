@@ -47,6 +47,11 @@ impl Part {
         matches!(self, Self::Whole | Self::Provisional | Self::Serving)
     }
 
+    /// Whether it may run an object's actions.
+    pub(super) fn commits(self) -> bool {
+        matches!(self, Self::Whole | Self::Serving)
+    }
+
     pub(super) fn is_predicting(self) -> bool {
         matches!(self, Self::Predicting { .. })
     }
@@ -71,11 +76,17 @@ pub(super) struct Run {
     not_before: Time,
     /// Whether an end that counts has come.
     is_over: bool,
+    /// Whether the only such end is a press.
+    lasts: bool,
 }
 
 impl Run {
     pub(super) fn new(policy: Policy, work: Option<Work>, not_before: Time) -> Self {
-        Self { policy, work, not_before, is_over: false }
+        Self { policy, work, not_before, is_over: false, lasts: false }
+    }
+
+    pub(super) fn lasting(self, lasts: bool) -> Self {
+        Self { lasts, ..self }
     }
 
     /// The result, once there is one that counts here. The caller then forgets the run.
@@ -89,12 +100,12 @@ impl Run {
         if let Some(outcome) = self.work.and_then(|work| work.collect(world, now)) {
             self.work = None;
             match outcome {
-                Outcome::Done(_) => self.is_over = part != Part::Following,
+                Outcome::Done(_) => self.is_over = part != Part::Following && !self.lasts,
                 Outcome::Failed(_) if part.decides() || self.policy.trusts_player() => return Some(outcome),
                 Outcome::Failed(_) => {}
             }
         }
-        self.is_over |= player_is_done && self.policy.trusts_player();
+        self.is_over |= player_is_done && (self.lasts || self.policy.trusts_player());
         (self.is_over && now >= self.not_before).then(|| {
             self.cancel(world);
             Outcome::Done(Default::default())

@@ -25,7 +25,12 @@ impl Scene<'_> {
     /// `None` unless the object is the server's.
     pub(super) fn aim(&self, using: Use) -> Option<Aim> {
         let ledger = self.state.shared.ledgers.get(using.object).filter(|_| self.is_copy(using.object))?;
-        Some(Aim { object: using.object, side: using.side, revision: ledger.status.revision })
+        Some(Aim {
+            object: using.object,
+            side: using.side,
+            action: using.action,
+            revision: ledger.status.revision,
+        })
     }
 
     /// Why the character cannot ask the server for anything now.
@@ -79,7 +84,7 @@ impl Scene<'_> {
     /// Ends a predicted use whose object is despawning on this client.
     pub(super) fn lose_target(&mut self, id: ActorId, using: Use) {
         let conclusion = match (using.stage, using.part) {
-            (Stage::Ending, _) => return self.set_aside(id),
+            (Stage::Ending, _) if !self.defs[using.def].is_joint => return self.set_aside(id),
             (_, Part::Predicting { is_granted: true }) => Conclusion::Aborted { cause: AbortCause::Despawn },
             _ => Conclusion::Refused { refusal: Refusal::UnknownObject, reason: None },
         };
@@ -153,10 +158,10 @@ impl Scene<'_> {
             return self.order(id, UseOrder::Quit { number, cause: AbortCause::Cancelled });
         }
         let using = self.prediction(id).filter(|using| using.number == number);
-        let done: &[Step] = match using.map(|using| using.stage.runs()) {
-            None | Some((None, None)) => &[Step::Move, Step::Action],
-            Some((None, Some(_))) => &[Step::Move],
-            Some((Some(_), _)) => &[],
+        let done: &[Step] = match using.map(|using| using.stage) {
+            None | Some(Stage::Ending) => &[Step::Move, Step::Action],
+            Some(Stage::Waiting | Stage::Acting { movement: None, .. }) => &[Step::Move],
+            Some(_) => &[],
         };
         done.iter().for_each(|&step| self.order(id, UseOrder::Done { number, step }));
     }

@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
+use super::choosing::{Target, Wish};
 use super::definition::Cancel;
 use super::instance::{Stage, Use};
 use super::messages::UseOrder;
-use super::policy::Part;
+use super::policy::{Part, Step};
 use super::scene::Scene;
 use super::sight::Sight;
 use super::viewing::{Inquiry, Obstacle};
@@ -16,21 +17,52 @@ use crate::base::{
 use crate::expr::Frame;
 
 impl Scene<'_> {
-    pub(crate) fn press(&mut self, id: ActorId, queries: &dyn Queries) {
-        let Some(character) = self.state.characters.get_mut(id) else { return };
+    pub(crate) fn press(&mut self, id: ActorId, wish: Wish, queries: &dyn Queries) {
+        if self.takes_input(id) && !self.press_during_use(id, wish.target) && self.may_begin(id) {
+            self.look_around(id, queries);
+            if let Some(using) = self.choose(id, wish, queries) {
+                self.begin(id, using);
+            }
+        }
+    }
+
+    /// Clears the last refusal, and gives another if it says no.
+    pub(super) fn takes_input(&mut self, id: ActorId) -> bool {
+        let Some(character) = self.state.characters.get_mut(id) else { return false };
         character.refusal = None;
-        let using = character.using.filter(|using| !using.awaits_server());
         if !character.is_controlled(self.world, id) {
             self.refuse_press(id, Refusal::NotOwner, None, |_| "another machine controls it".into());
         } else if self.world.is_paused(id) {
             self.refuse_press(id, Refusal::Busy, None, |_| "it is paused".into());
-        } else if let Some(using) = using {
-            if self.defs[using.def].cancel == Cancel::OnPress && !using.is_over() {
-                return self.call_off(id, AbortCause::Cancelled);
-            }
-            let why = |world: &World| format!("it is already using {}", world.show(using.object.into()));
-            self.refuse_press(id, Refusal::Busy, None, why);
-        } else if let Some((refusal, why)) = self.hindrance(id) {
+        } else {
+            return true;
+        }
+        false
+    }
+
+    /// Says whether there is a use in the way, which the press has then ended or been refused for.
+    fn press_during_use(&mut self, id: ActorId, target: Target) -> bool {
+        let using = self.state.characters.get(id).and_then(|character| character.begun());
+        // A joint use that is over here may yet go back to waiting.
+        let Some(mut using) = using.filter(|it| !it.awaits_server() || self.defs[it.def].is_joint) else {
+            return false;
+        };
+        if using.is_lasting(self.defs) && target.includes(self.world, using.object) {
+            using.done_by_player[Step::Action as usize] = true;
+            self.set_use(id, using);
+            self.advance_work(id);
+            self.world.wake(id, System::Interaction);
+        } else if target == Target::Focus && self.is_cancelled_by_press(id, using) {
+            self.call_off(id, AbortCause::Cancelled);
+        } else {
+            self.refuse_as_busy(id, using);
+        }
+        true
+    }
+
+    /// Gives the refusal if it says no.
+    pub(super) fn may_begin(&mut self, id: ActorId) -> bool {
+        if let Some((refusal, why)) = self.hindrance(id) {
             self.refuse_press(id, refusal, None, |_| why.into());
         } else if let Some(cause) = self.incapacity(id) {
             let state = if cause == AbortCause::Death { "dead" } else { "stunned" };
@@ -38,22 +70,36 @@ impl Scene<'_> {
         } else if !self.is_able(id) {
             self.refuse_as_unable(id);
         } else {
-            self.look_around(id, queries);
-            match self.use_of_focus(id) {
-                Some(using) => self.begin(id, using),
-                None => self.refuse_with_no_focus(id),
-            }
+            return true;
         }
+        false
     }
 
     pub(crate) fn release(&mut self, id: ActorId) {
-        if let Some(using) = self.using(id)
+        if let Some(using) = self.state.characters.get(id).and_then(|character| character.begun())
             && self.world.standing(id).is_controlled()
-            && (using.stage.is_holding()
-                || self.defs[using.def].cancel == Cancel::OnRelease && !using.is_over())
+            && self.needs_button_down(using)
+            && !self.toggles(id, using)
         {
             self.call_off(id, AbortCause::Cancelled);
         }
+    }
+
+    fn needs_button_down(&self, using: Use) -> bool {
+        using.stage.is_holding() || self.defs[using.def].cancel == Cancel::OnRelease && !using.is_over()
+    }
+
+    fn is_cancelled_by_press(&mut self, id: ActorId, using: Use) -> bool {
+        matches!(using.stage, Stage::Waiting)
+            || self.defs[using.def].cancel == Cancel::OnPress && !using.is_over()
+            || self.needs_button_down(using) && self.toggles(id, using)
+    }
+
+    /// Whether a second press stands in for letting go.
+    fn toggles(&mut self, id: ActorId, using: Use) -> bool {
+        let toggle = self.state.characters.get(id).and_then(|character| character.def.toggle.as_ref());
+        self.defs[using.def].toggles
+            || toggle.is_some_and(|it| it.holds(self.world, &Frame::new(id, Time::ZERO)))
     }
 
     /// Resets a hold that no longer qualifies, and claims the object for one that is complete.
@@ -97,17 +143,9 @@ impl Scene<'_> {
         able_if.is_none_or(|able_if| able_if.holds(self.world, &Frame::new(id, Time::ZERO)))
     }
 
-    fn use_of_focus(&self, id: ActorId) -> Option<Use> {
-        let character = self.state.characters.get(id)?;
-        let view = character.tracking(character.focus?)?.view;
-        let (object, side) = (self.state.objects.get(view.object)?, view.side?);
-        let (def, now) = (&self.defs[object.def], self.world.now(id));
-        let action = def.sides[usize::from(side)].action_for(object.state)?;
-        Some(Use::new(view.object, object.def, side, action, Stage::Holding { until: now + def.hold }, now))
-    }
-
     fn begin(&mut self, id: ActorId, using: Use) {
         self.set_aside(id);
+        self.drop_reservation_unless(id, using.object);
         if using.stage.deadline() > self.world.now(id) {
             self.report_phase(id, using, UsePhase::Holding);
             self.set_use(id, using);
@@ -118,24 +156,17 @@ impl Scene<'_> {
         self.world.wake(id, System::Interaction);
     }
 
-    /// Takes the object, and resets everyone else's hold on it there and then.
+    /// Takes a slot. If it was the last, resets everyone else's hold on the object there and then.
     /// Otherwise two holds that complete in one tick could both win an action that takes no time.
     pub(super) fn claim(&mut self, id: ActorId, using: Use) {
-        let Some(object) = self.state.objects.get_mut(using.object) else { return };
-        object.user = Some(id);
-        for rival in self.holders_of(using.object) {
-            if rival != id
-                && let Some(tracked) =
-                    self.state.characters.get(rival).and_then(|rival| rival.tracking(using.object))
-            {
-                self.refuse_object(rival, using.object, Obstacle::InUse, tracked.sight);
-                self.end(rival, None);
-            }
-        }
-        self.wake_trackers(using.object);
+        let was_reserved = !self.take_slot(id, using.object);
         if let Some(aim) = self.aim(using) {
             self.predict(id, using, aim);
-        } else if using.part == Part::Whole && self.world.role == Role::ListenHost && self.is_server() {
+        } else if using.part == Part::Whole
+            && !was_reserved
+            && self.world.role == Role::ListenHost
+            && self.is_server()
+        {
             self.petition(id);
             self.start_work(id, Use { part: Part::Provisional, ..using });
         } else {
@@ -143,20 +174,29 @@ impl Scene<'_> {
         }
     }
 
-    /// Gives the refusal of the object that the character came closest to using.
-    fn refuse_with_no_focus(&mut self, id: ActorId) {
-        let tracked = self.state.characters.get(id).map_or(&[][..], |character| &character.tracked);
-        let furthest = tracked
-            .iter()
-            .min_by(|a, b| b.obstacle.cmp(&a.obstacle).then(a.sight.turn.total_cmp(&b.sight.turn)));
-        if let Some(&tracked) = furthest
-            && let Some(pair) = self.state.pair(self.defs, id, tracked.view.object)
-            && let Some(obstacle) = pair.told(tracked.obstacle)
-        {
-            self.refuse_object(id, tracked.view.object, obstacle, tracked.sight);
-        } else {
-            self.refuse_press(id, Refusal::Distance, None, |_| "nothing is in reach".into());
+    /// Says whether the character had none before.
+    pub(super) fn take_slot(&mut self, id: ActorId, target: ActorId) -> bool {
+        let Some(object) = self.state.objects.get_mut(target).filter(|it| !it.users.contains(&id)) else {
+            return false;
+        };
+        object.users.push(id);
+        for rival in self.holders_of(target) {
+            if let Some(pair) =
+                self.state.pair(self.defs, rival, target).filter(|pair| rival != id && pair.is_full())
+                && let Some(tracked) =
+                    self.state.characters.get(rival).and_then(|rival| rival.tracking(pair.id))
+            {
+                self.refuse_object(rival, target, Obstacle::InUse, tracked.sight);
+                self.end(rival, None);
+            }
         }
+        self.wake_trackers(target);
+        true
+    }
+
+    pub(super) fn refuse_as_busy(&mut self, id: ActorId, using: Use) {
+        let why = |world: &World| format!("it is already using {}", world.show(using.object.into()));
+        self.refuse_press(id, Refusal::Busy, None, why);
     }
 
     fn refuse_as_unable(&mut self, id: ActorId) {
@@ -174,7 +214,7 @@ impl Scene<'_> {
     }
 
     /// A refusal that is about the character, and no object.
-    fn refuse_press(
+    pub(super) fn refuse_press(
         &mut self,
         id: ActorId,
         refusal: Refusal,

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::definition::{InteractorDef, ObjectDef};
-use super::instance::{Character, Interaction, Object};
+use super::instance::{Character, Interaction, Object, Users};
 use super::messages::{Conclusion, Status};
 use super::shared::{Account, Ledger, Replica};
 use super::sight::{is_in_reach, place_of};
 use super::validation::Trail;
 use super::viewing::Pair;
 use crate::base::{
-    AbortCause, ActorId, Basis, Catalog, EffectKind, Place, Queries, Standing, System, World, hidden,
+    AbortCause, ActorId, Basis, Catalog, EffectKind, Place, Queries, Standing, System, Time, World, hidden,
 };
 
 /// The system's state, with what it needs in order to change.
@@ -36,7 +36,19 @@ impl Interaction {
         id: ActorId,
     ) -> Option<Pair<'a>> {
         let (interactor, object) = (&*self.characters.get(character)?.def, self.objects.get(id)?);
-        Some(Pair { character, interactor, id, object, def: &defs[object.def] })
+        Some(Pair { character, interactor, id, object, def: &defs[object.def], verb: None })
+    }
+
+    /// The same for an id from outside, which may be anything.
+    pub(super) fn living_pair<'a>(
+        &'a self,
+        defs: &'a Catalog<ObjectDef>,
+        world: &World,
+        character: ActorId,
+        id: ActorId,
+    ) -> Option<Pair<'a>> {
+        let is_another = id != character && world.is_alive(id);
+        is_another.then(|| self.pair(defs, character, id))?
     }
 }
 
@@ -46,14 +58,22 @@ impl Scene<'_> {
             def,
             state: self.world.get_as(id, hidden::object_state()).flatten(),
             changed_at: self.world.now(id),
-            user: None,
+            users: Users::new(),
+            cools_at: None,
+            inbox: Vec::new(),
             is_awaited: false,
             trackers: SmallVec::new(),
             kept: Vec::new(),
         };
         if self.is_server() || self.is_copy(id) {
             let is_enabled = self.world.get_as(id, hidden::object_enabled()) == Some(true);
-            let status = Status { state: object.state, revision: 0, is_enabled, user: None };
+            let status = Status {
+                state: object.state,
+                revision: 0,
+                is_enabled,
+                is_cooling: false,
+                users: Users::new(),
+            };
             let (trail, visitors) = (Trail::default(), SmallVec::new());
             let ledger = Ledger { serial: 0, status, trail, visitors, is_warned: false };
             self.state.shared.ledgers.get_or_insert_with(id, || ledger);
@@ -62,6 +82,9 @@ impl Scene<'_> {
             self.vet(id, def);
         }
         self.state.objects.get_or_insert_with(id, || object);
+        if !self.defs[def].rules.is_empty() || self.defs[def].cooldown > Time::ZERO {
+            self.world.enlist(id, System::Interaction);
+        }
         let reach = self.defs[def].reach;
         self.state.index.objects(reach).insert(id, place_of(self.world, id).at);
         self.wake_characters_near(id, reach);
@@ -187,13 +210,19 @@ impl Scene<'_> {
         state != previous
     }
 
-    /// One character's turn.
+    /// The turn of a character, an object, or an actor that is both.
     pub(crate) fn step(&mut self, id: ActorId, queries: &dyn Queries) {
         if self.world.is_paused(id) {
             return;
         }
+        self.step_object(id);
+        let Some(character) = self.state.characters.get_mut(id) else { return };
+        let errand = character.errand.take();
         // Work comes before looking, so that the views show its result in the same tick.
         self.advance_work(id);
+        if let Some(wish) = errand {
+            self.press(id, wish, queries);
+        }
         self.look_around(id, queries);
         self.advance_hold(id, queries);
         self.schedule(id);

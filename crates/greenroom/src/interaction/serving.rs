@@ -1,6 +1,6 @@
 //! A server's side: taking orders from clients, and telling them what has happened.
 
-use super::definition::{Cancel, Test, Validate};
+use super::definition::{Test, Validate};
 use super::instance::{Stage, Use};
 use super::messages::{
     Aim, Audience, CharacterSnapshot, Conclusion, Status, Underway, UseNews, UseOrder, UseSnapshot,
@@ -18,13 +18,9 @@ impl Scene<'_> {
     }
 
     pub(crate) fn take_order(&mut self, id: ActorId, order: UseOrder, is_ready: bool) -> Result<(), Offence> {
-        let now = self.world.real_time();
         let account = self.state.shared.accounts.get_mut(id).ok_or(Offence::Forbidden)?;
         match order {
-            UseOrder::Hold { aim } => {
-                account.hold = Some(Hold { aim, since: None, seen_at: now });
-                self.petition(id);
-            }
+            UseOrder::Hold { aim } => self.take_hold(id, aim),
             UseOrder::LetGo => account.hold = None,
             UseOrder::Request { number, aim } => return self.take_request(id, number, aim, is_ready),
             UseOrder::Done { number, step } => self.take_done(id, number, step),
@@ -44,6 +40,15 @@ impl Scene<'_> {
         if let Err(position) = petitioners.binary_search(&id) {
             petitioners.insert(position, id);
         }
+    }
+
+    fn take_hold(&mut self, id: ActorId, aim: Aim) {
+        let hold =
+            Hold { aim, length: self.hold_asked_for(id, aim), since: None, seen_at: self.world.real_time() };
+        if let Some(account) = self.state.shared.accounts.get_mut(id) {
+            account.hold = Some(hold);
+        }
+        self.petition(id);
     }
 
     fn take_request(&mut self, id: ActorId, number: u32, aim: Aim, is_ready: bool) -> Result<(), Offence> {
@@ -88,8 +93,7 @@ impl Scene<'_> {
             // A use that waits on the player's machine must end when that machine gives it up.
             let jobs = [&using.side(self.defs).movement, &using.action(self.defs).job];
             let needs_player = jobs.into_iter().flatten().any(|job| job.policy.trusts_player());
-            if needs_player || cause == AbortCause::Cancelled && self.defs[using.def].cancel != Cancel::Never
-            {
+            if needs_player || cause == AbortCause::Cancelled && using.may_be_left(self.defs) {
                 self.abort(id, cause);
             }
         } else if let Some(account) = self.state.shared.accounts.get_mut(id)
@@ -124,12 +128,14 @@ impl Scene<'_> {
             return;
         }
         let Some(object) = self.state.objects.get(id) else { return };
-        let (state, user) = (object.state, object.user.filter(|&user| !self.is_provisional(user)));
+        let (state, is_cooling) = (object.state, object.cools_at.is_some());
+        let users = object.users.iter().copied().filter(|&user| !self.is_provisional(user)).collect();
         let is_enabled = self.world.get_as(id, hidden::object_enabled()) == Some(true);
         let Some(ledger) = self.state.shared.ledgers.get_mut(id) else { return };
         let revision = ledger.status.revision.wrapping_add((state != ledger.status.state).into());
-        let status = Status { state, revision, is_enabled, user };
-        if std::mem::replace(&mut ledger.status, status) != status {
+        let status = Status { state, revision, is_enabled, is_cooling, users };
+        if ledger.status != status {
+            ledger.status = status.clone();
             ledger.serial = ledger.serial.wrapping_add(1);
             let serial = ledger.serial;
             self.tell(id, Audience::Watchers, UseNews::Object { serial, status });
@@ -154,7 +160,6 @@ impl Scene<'_> {
             account.conclude(using.number, conclusion);
         }
         let serial = account.next_serial();
-        self.publish_object(using.object);
         self.tell(id, Audience::Watchers, UseNews::Ended { serial, number: using.number, conclusion });
     }
 
@@ -220,7 +225,8 @@ impl Account {
 impl Use {
     /// Whether clients hear of it.
     fn is_public(self) -> bool {
-        !self.stage.is_holding() && self.part != Part::Provisional
+        !matches!(self.stage, Stage::Reserved { .. } | Stage::Holding { .. })
+            && self.part != Part::Provisional
     }
 
     fn underway(self, world: &World, id: ActorId) -> Option<Underway> {
@@ -230,7 +236,7 @@ impl Use {
             side: self.side,
             action: self.action,
             is_moving: self.stage.runs().0.is_some(),
-            is_acting: !matches!(self.stage, Stage::Moving { .. }),
+            is_acting: self.stage.has_acted(),
             elapsed: self.elapsed(world, id),
         })
     }
@@ -238,7 +244,7 @@ impl Use {
 
 impl Interaction {
     pub(crate) fn snapshot(&self, world: &World, id: ActorId) -> Option<UseSnapshot> {
-        let object = self.shared.ledgers.get(id).map(|ledger| (ledger.serial, ledger.status));
+        let object = self.shared.ledgers.get(id).map(|ledger| (ledger.serial, ledger.status.clone()));
         let character = self.shared.accounts.get(id).map(|account| CharacterSnapshot {
             serial: account.serial,
             underway: self.characters.get(id).and_then(|character| character.using?.underway(world, id)),

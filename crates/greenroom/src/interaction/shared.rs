@@ -71,6 +71,8 @@ pub(super) struct Account {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Hold {
     pub(super) aim: Aim,
+    /// As the server worked it out when it was announced.
+    pub(super) length: Time,
     /// Since when the server has seen it qualify.
     pub(super) since: Option<Time>,
     /// When the character was last seen in place.

@@ -63,6 +63,8 @@ impl Sector {
 pub(super) struct Sight {
     /// From the object's origin to the character's feet.
     pub(super) distance: f32,
+    /// How far the character's feet are above or below that.
+    pub(super) height: f32,
     /// Where the character stands, from the object's forward. `None` at zero distance.
     pub(super) bearing: Option<f64>,
     /// How far the character would have to turn to face the object's point: 0 to 180.
@@ -72,16 +74,21 @@ pub(super) struct Sight {
 impl Sight {
     pub(super) fn new(character: Place, object: Place, point: Vec3) -> Self {
         let distance = (character.at - object.at).flat_length();
+        let height = (character.at.y - object.at.y).abs();
         if distance <= DISTANCE_SLACK {
-            return Self { distance, bearing: None, turn: 0.0 };
+            return Self { distance, height, bearing: None, turn: 0.0 };
         }
         let is_at_point = is_in_reach(character.at, point, 0.0);
         let turn = character.bearing_to(point).filter(|_| !is_at_point).map_or(0.0, f64::abs);
-        Self { distance, bearing: object.bearing_to(character.at), turn }
+        Self { distance, height, bearing: object.bearing_to(character.at), turn }
     }
 
     pub(super) fn reaches(self, reach: f32) -> bool {
         self.distance <= reach + DISTANCE_SLACK
+    }
+
+    pub(super) fn is_level(self, limit: Option<f32>) -> bool {
+        limit.is_none_or(|limit| self.height <= limit + DISTANCE_SLACK)
     }
 
     pub(super) fn stands_in(self, sector: Sector) -> bool {

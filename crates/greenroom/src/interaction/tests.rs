@@ -23,7 +23,7 @@ impl Court {
     }
 
     fn aim(&self) -> Aim {
-        Aim { object: self.thing, side: 0, revision: 0 }
+        Aim { object: self.thing, side: 0, action: 0, revision: 0 }
     }
 
     fn order(&mut self, order: UseOrder) -> Result<(), Offence> {

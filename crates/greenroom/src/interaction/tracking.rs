@@ -5,7 +5,7 @@ use super::focus::Candidate;
 use super::instance::{Interaction, Tracked};
 use super::scene::Scene;
 use super::sight::{is_in_reach, place_of};
-use super::viewing::Inquiry;
+use super::viewing::{Inquiry, Pair};
 use crate::base::{ActorId, EffectKind, Queries, Role, System, Verdict};
 
 impl Scene<'_> {
@@ -32,12 +32,14 @@ impl Scene<'_> {
     pub(super) fn look_around(&mut self, id: ActorId, queries: &dyn Queries) {
         self.find_nearby(id);
         self.lose_views_not_nearby(id);
-        let Some(focus) = self.state.characters.get(id).map(|character| character.focus) else { return };
+        let Some(character) = self.state.characters.get(id) else { return };
+        let (focus, target, verb) = (character.focus, character.target(), character.verb(self.defs));
 
         let mut inquiry = Inquiry::new(queries);
         let mut best: Option<Candidate> = None;
         for position in 0..self.state.nearby.len() {
             let Some(pair) = self.state.pair(self.defs, id, self.state.nearby[position]) else { continue };
+            let pair = Pair { verb: verb.filter(|_| target == Some(pair.id)), ..pair };
             let tracked = pair.look(self.world, &mut inquiry);
             if tracked.view.is_usable() {
                 let candidate = Candidate::new(pair, tracked.sight, &mut inquiry);
@@ -111,8 +113,8 @@ impl Scene<'_> {
     fn update_view(&mut self, id: ActorId, position: usize, mut new: Tracked) {
         let Some(character) = self.state.characters.get_mut(id) else { return };
         let object = new.view.object;
-        if let Some(using) = character.using.filter(|using| using.object == object) {
-            new.view.side = Some(using.side);
+        if let Some(using) = character.begun().filter(|using| using.object == object) {
+            (new.view.side, new.view.verb) = (Some(using.side), Some(using.action(self.defs).verb));
         }
         match character.tracked.get_mut(position).filter(|old| old.view.object == object) {
             Some(old) => {

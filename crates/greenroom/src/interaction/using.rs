@@ -1,23 +1,26 @@
-//! A use from its claim onwards: the move, the action, and the commit.
+//! A use from its claim onwards: the move and the action.
 
-use super::definition::{Job, StartAction};
+use smallvec::SmallVec;
+
+use super::definition::{Action, Job, StartAction};
 use super::instance::{Stage, Use};
-use super::messages::{Conclusion, UseOrder};
-use super::policy::{Part, Policy, Run, Step};
+use super::messages::UseOrder;
+use super::policy::{Policy, Run, Step};
 use super::scene::Scene;
-use crate::base::{
-    AbortCause, ActorId, Basis, EffectKind, Outcome, System, Time, UsePhase, Value, Work, hidden,
-};
+use crate::base::{AbortCause, ActorId, Basis, EffectKind, Outcome, System, Time, UsePhase, Work};
 
 impl Scene<'_> {
     pub(super) fn using(&self, id: ActorId) -> Option<Use> {
         self.state.characters.get(id)?.using
     }
 
-    /// The character that has claimed the object, if this machine is running its use.
-    pub(super) fn user_of(&self, object: ActorId) -> Option<(ActorId, Use)> {
-        let user = self.state.objects.get(object)?.user.filter(|&user| self.world.is_alive(user))?;
-        Some((user, self.using(user).filter(|using| using.object == object && !using.stage.is_holding())?))
+    /// The uses that have claimed or reserved the object and that this machine is running, earliest first.
+    pub(super) fn uses_of(&self, object: ActorId) -> SmallVec<[(ActorId, Use); 2]> {
+        let users = self.state.objects.get(object).into_iter().flat_map(|object| &object.users);
+        let uses = users
+            .filter(|&&user| self.world.is_alive(user))
+            .filter_map(|&user| Some((user, self.using(user)?)));
+        uses.filter(|(_, using)| using.object == object && !using.stage.is_holding()).collect()
     }
 
     pub(super) fn set_use(&mut self, id: ActorId, using: Use) {
@@ -35,7 +38,7 @@ impl Scene<'_> {
         let Some(character) = self.state.characters.get(id) else { return };
         let Some(using) = character.using else { return };
         if using.stalled_at.is_none() {
-            self.world.wake_at(id, using.stage.deadline());
+            self.world.wake_at(id, using.stage.deadline().min(using.expiry(self.defs)));
         }
         if using.part.decides() && character.def.able_if.as_ref().is_some_and(|able_if| able_if.is_restless) {
             self.world.wake(id, System::Interaction);
@@ -46,6 +49,7 @@ impl Scene<'_> {
     pub(super) fn start_work(&mut self, id: ActorId, using: Use) {
         match (self.start_move(id, using), using.side(self.defs).start_action) {
             (Some(movement), StartAction::After) => self.enter(id, using, Stage::Moving { movement }),
+            (None, _) => self.arrive(id, using),
             (movement, _) => self.start_action(id, using, movement),
         }
         self.advance_work(id);
@@ -76,21 +80,32 @@ impl Scene<'_> {
 
     fn take_results(&mut self, id: ActorId) {
         while let Some(using @ Use { stalled_at: None, .. }) = self.using(id) {
-            let may_commit = matches!(using.part, Part::Whole | Part::Serving);
+            if using.part.commits() && using.stage.has_acted() && !using.owes_exit {
+                self.run_enter(id, using);
+                continue;
+            }
             match (self.poll(id, Step::Move), using.stage) {
                 (Some(Outcome::Failed(why)), _) => self.give_up(id, using, AbortCause::MoveFailed, &why),
                 (Some(Outcome::Done(_)), Stage::Acting { action, .. }) => {
                     self.set_use(id, Use { stage: Stage::Acting { action, movement: None }, ..using });
                     self.publish_progress(id);
                 }
-                (Some(Outcome::Done(_)), _) => self.start_action(id, using, None),
-                (None, Stage::Ending) if may_commit => self.finish(id, using),
+                (Some(Outcome::Done(_)), _) => self.arrive(id, using),
+                (None, Stage::Waiting) if self.muster(id, using) => {}
+                (None, Stage::Ending) if using.part.commits() && self.may_finish(using) => {
+                    self.finish(id, using)
+                }
                 (None, _) => match self.poll(id, Step::Action) {
                     Some(Outcome::Failed(why)) => self.give_up(id, using, AbortCause::ActionFailed, &why),
-                    Some(Outcome::Done(_)) if may_commit => self.finish(id, using),
+                    Some(Outcome::Done(_)) if using.part.commits() && self.may_finish(using) => {
+                        self.finish(id, using)
+                    }
                     Some(Outcome::Done(_)) => {
                         self.stop_work(id, using);
                         self.enter(id, using, Stage::Ending);
+                    }
+                    None if self.world.now(id) >= using.expiry(self.defs) => {
+                        return self.give_up(id, using, AbortCause::Watchdog, "its time ran out");
                     }
                     None => return,
                 },
@@ -114,25 +129,26 @@ impl Scene<'_> {
     /// Acts on an object's pause beginning or ending. Its use stands still meanwhile.
     pub(crate) fn notice_pause(&mut self, object: ActorId) {
         self.wake_trackers(object);
-        let Some((user, using)) = self.user_of(object) else { return };
-        let now = self.world.now(user);
-        let lost = now - using.stalled_at.unwrap_or(now);
-        let stalled_at = self.world.is_paused(object).then_some(now);
-        self.set_use(
-            user,
-            Use { stage: using.stage.postponed(lost), since: using.since + lost, stalled_at, ..using },
-        );
-        self.world.wake(user, System::Interaction);
+        for (user, using) in self.uses_of(object) {
+            let now = self.world.now(user);
+            let lost = now - using.stalled_at.unwrap_or(now);
+            let stalled_at = self.world.is_paused(object).then_some(now);
+            self.set_use(
+                user,
+                Use { stage: using.stage.postponed(lost), since: using.since + lost, stalled_at, ..using },
+            );
+            self.world.wake(user, System::Interaction);
+        }
     }
 
     /// Commits an action on the object that has ended since the last tick.
     /// A game that finishes a pick-up and despawns the item in one frame has not cut the use short.
     pub(super) fn settle_use_of(&mut self, object: ActorId) {
-        if let Some((user, Use { stage: Stage::Acting { .. } | Stage::Ending, .. })) = self.user_of(object)
-            && !self.world.is_paused(user)
-        {
-            self.confirm(user);
-            self.advance_work(user);
+        for (user, using) in self.uses_of(object) {
+            if using.stage.has_acted() && !self.world.is_paused(user) {
+                self.confirm(user);
+                self.advance_work(user);
+            }
         }
     }
 
@@ -144,11 +160,12 @@ impl Scene<'_> {
 
     pub(super) fn start_action(&mut self, id: ActorId, using: Use, movement: Option<Run>) {
         self.report_phase(id, using, UsePhase::Acting);
-        let action = match &using.action(self.defs).job {
+        let Action { job, lasts, .. } = using.action(self.defs);
+        let action = match job {
             Some(job) => self.start_job(id, using, job),
             None => Run::new(Policy::All, Some(Work::Until(self.world.now(id))), Time::ZERO),
         };
-        self.enter(id, using, Stage::Acting { action, movement });
+        self.enter(id, using, Stage::Acting { action: action.lasting(*lasts), movement });
     }
 
     /// The task is the character's, and its arguments are worked out by the object.
@@ -166,21 +183,5 @@ impl Scene<'_> {
             })
         });
         Run::new(job.policy, work, now + job.min_time)
-    }
-
-    fn finish(&mut self, id: ActorId, using: Use) {
-        let action = using.action(self.defs);
-        self.stop_work(id, using);
-        self.world.reach(&action.location);
-        // Each change is reported here, so that it is not taken for one from outside.
-        if let Some(then) = action.then {
-            self.world.set(using.object, hidden::object_state(), Value::Name(then));
-            self.report_state(using.object);
-        }
-        if let Some(object) = self.state.objects.get(using.object) {
-            action.on_finish.run(self.world, &object.frame(using.object, id));
-            self.report_state(using.object);
-        }
-        self.end(id, Some(Conclusion::Finished));
     }
 }

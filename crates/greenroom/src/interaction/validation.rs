@@ -14,9 +14,9 @@ use crate::base::{Place, Time, World};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Validation {
-    /// Whether to check distance, facing, side, the enabled flag, conditions and the hold. By default true.
+    /// Whether to check distance, height, facing, side, line of sight, the enabled flag, conditions and the hold. By default true.
     pub enabled: bool,
-    /// Metres added to an object's reach. By default 0.5.
+    /// Metres added to an object's reach and height. By default 0.5.
     pub distance: f32,
     /// Degrees added to each edge of what a character faces, and of a side's arc. By default 15.
     pub angle: f32,
@@ -136,7 +136,14 @@ impl Alibi<'_> {
         for stand in stands {
             for place in std::iter::once(object_is).chain(object_was.clone()) {
                 let sight = Sight::new(stand, place, self.pair.point(place, object_is, inquiry));
-                let Some(obstacle) = self.obstacle(sight) else { return Ok(()) };
+                let Some(obstacle) = self.obstacle(sight) else {
+                    // The game can say this only of the present, so no other place would do better.
+                    return if self.pair.is_obscured(inquiry) {
+                        Err((Obstacle::LineOfSight, sight))
+                    } else {
+                        Ok(())
+                    };
+                };
                 closest = closest.filter(|&(best, _)| best >= obstacle).or(Some((obstacle, sight)));
             }
         }
@@ -147,6 +154,9 @@ impl Alibi<'_> {
         let (Self { pair, slack, .. }, degrees) = (self, f64::from(self.slack.angle.max(0.0)));
         if !sight.reaches(pair.def.reach + slack.distance.max(0.0)) {
             return Some(Obstacle::Distance);
+        }
+        if !sight.is_level(pair.def.height.map(|height| height + slack.distance.max(0.0))) {
+            return Some(Obstacle::Height);
         }
         // This close to the origin, an error within the slack could turn any angle into any other.
         if sight.reaches(slack.distance) {
@@ -159,7 +169,8 @@ impl Alibi<'_> {
         let is_inside = rest.first().is_some_and(|side| sight.stands_in(side.sector.widened(degrees)));
         let is_outranked = self.is_current
             && earlier.iter().any(|side| {
-                side.action_for(pair.object.state).is_some() && sight.stands_in(side.sector.widened(-degrees))
+                side.action_for(pair.object.state, pair.verb).is_some()
+                    && sight.stands_in(side.sector.widened(-degrees))
             });
         (!is_inside || is_outranked).then_some(Obstacle::Side)
     }

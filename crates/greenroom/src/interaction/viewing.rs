@@ -1,21 +1,26 @@
 //! Whether one character can see and use one object, and why not.
 
-use super::definition::{Condition, InteractorDef, ObjectDef, Point, Test, describe_state};
+use super::definition::{ActionId, Condition, InteractorDef, ObjectDef, Point, Test, describe_state};
 use super::instance::{Object, Tracked};
 use super::sight::{Sight, place_of};
-use crate::base::{ActorId, Name, Place, Queries, Refusal, Trace, Vec3, Verdict, View, World, hidden, known};
+use crate::base::{
+    ActorId, Name, Place, Queries, Refusal, Time, Trace, Vec3, Verdict, View, World, hidden, known,
+};
 
 /// The first thing that stands between a character and a use. The greater it is, the further the character got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Obstacle {
     Distance,
+    Height,
     Facing,
     Side,
+    LineOfSight,
     Disabled,
     /// This one of `visible_if`.
     Hidden(usize),
     /// This one of `usable_if`.
     Locked(usize),
+    Cooldown,
     NoAction,
     Paused,
     /// On a client: a use of it is over here, and the server has yet to say what came of it.
@@ -36,6 +41,9 @@ impl Obstacle {
     pub(super) fn refusal(self, def: &ObjectDef) -> (Refusal, Option<Name>) {
         let refusal = match self {
             Self::Distance => Refusal::Distance,
+            Self::Height => Refusal::Height,
+            Self::LineOfSight => Refusal::LineOfSight,
+            Self::Cooldown => Refusal::Cooldown,
             Self::Facing => Refusal::Facing,
             Self::Side => Refusal::Side,
             Self::Disabled => Refusal::Disabled,
@@ -56,6 +64,8 @@ pub(super) struct Pair<'a> {
     pub(super) id: ActorId,
     pub(super) object: &'a Object,
     pub(super) def: &'a ObjectDef,
+    /// With none, the first that the object offers.
+    pub(super) verb: Option<Name>,
 }
 
 /// The game's answers, and whether one has been used that could change with nothing to announce it.
@@ -79,7 +89,9 @@ impl Pair<'_> {
     pub(super) fn look(self, world: &mut World, inquiry: &mut Inquiry<'_>) -> Tracked {
         let sight = self.sight(world, inquiry);
         let side = self.side(sight);
-        let obstacle = self.obstacle(world, inquiry, sight, side);
+        let id = side.and_then(|side| Some((side, self.action_on(side)?)));
+        let action = id.map(|(side, action)| &self.def.sides[side].actions[action]);
+        let obstacle = self.misplacement(inquiry, sight, side).or_else(|| self.obstacle(world, inquiry, id));
         let refusal = self.told(obstacle).map(|obstacle| obstacle.refusal(self.def));
         let view = View {
             object: self.id,
@@ -88,17 +100,28 @@ impl Pair<'_> {
             visible: obstacle.is_none_or(|obstacle| obstacle >= Obstacle::Locked(0)),
             refusal: refusal.map(|(refusal, _)| refusal),
             reason: refusal.and_then(|(_, reason)| reason),
+            verb: action.map(|action| action.verb),
+            has_hold: action.is_some_and(|action| action.hold.fixed() != Some(Time::ZERO)),
+            held: None,
         };
         Tracked { view, sight, obstacle }
     }
 
-    /// What the character is told. Another's claim comes before any other reason.
+    /// What the character is told. Others' claims come before any other reason.
     pub(super) fn told(self, obstacle: Option<Obstacle>) -> Option<Obstacle> {
-        if self.is_claimed_by_another() { Some(Obstacle::InUse) } else { obstacle }
+        if self.is_full() { Some(Obstacle::InUse) } else { obstacle }
     }
 
-    fn is_claimed_by_another(self) -> bool {
-        self.object.user.is_some_and(|user| user != self.character)
+    pub(super) fn is_full(self) -> bool {
+        self.object.users.iter().filter(|&&user| user != self.character).count() >= self.def.slots
+    }
+
+    pub(super) fn action_on(self, side: usize) -> Option<usize> {
+        self.def.sides[side].action_for(self.object.state, self.verb)
+    }
+
+    pub(super) fn is_obscured(self, inquiry: &mut Inquiry<'_>) -> bool {
+        self.def.needs_line_of_sight && !inquiry.ask().line_of_sight(self.character, self.id)
     }
 
     pub(super) fn angle(self) -> f64 {
@@ -125,31 +148,37 @@ impl Pair<'_> {
     /// Of the sides that contain the character, the first with an action for the state, or else the first.
     fn side(self, sight: Sight) -> Option<usize> {
         let mut around = self.def.sides.iter().enumerate().filter(|(_, side)| sight.stands_in(side.sector));
-        let with_action = around.clone().find(|(_, side)| side.action_for(self.object.state).is_some());
+        let with_action = around.clone().find(|&(side, _)| self.action_on(side).is_some());
         with_action.or_else(|| around.next()).map(|(index, _)| index)
     }
 
+    fn misplacement(self, inquiry: &mut Inquiry<'_>, sight: Sight, side: Option<usize>) -> Option<Obstacle> {
+        if !sight.reaches(self.def.reach) {
+            Some(Obstacle::Distance)
+        } else if !sight.is_level(self.def.height) {
+            Some(Obstacle::Height)
+        } else if !sight.faces(self.angle()) {
+            Some(Obstacle::Facing)
+        } else if side.is_none() {
+            Some(Obstacle::Side)
+        } else {
+            self.is_obscured(inquiry).then_some(Obstacle::LineOfSight)
+        }
+    }
+
+    /// What stops a character that is in place.
     fn obstacle(
         self,
         world: &mut World,
         inquiry: &mut Inquiry<'_>,
-        sight: Sight,
-        side: Option<usize>,
+        action: Option<ActionId>,
     ) -> Option<Obstacle> {
-        if !sight.reaches(self.def.reach) {
-            return Some(Obstacle::Distance);
-        }
-        if !sight.faces(self.angle()) {
-            return Some(Obstacle::Facing);
-        }
-        let Some(side) = side else { return Some(Obstacle::Side) };
-        self.broken_rule(world, inquiry, |_| true)
-            .or_else(|| {
-                self.def.sides[side].action_for(self.object.state).is_none().then_some(Obstacle::NoAction)
-            })
+        self.broken_rule(world, inquiry, action, |_| true)
+            .or_else(|| self.object.cools_at.map(|_| Obstacle::Cooldown))
+            .or_else(|| action.is_none().then_some(Obstacle::NoAction))
             .or_else(|| world.is_paused(self.id).then_some(Obstacle::Paused))
             .or_else(|| self.object.is_awaited.then_some(Obstacle::Awaited))
-            .or_else(|| self.is_claimed_by_another().then_some(Obstacle::InUse))
+            .or_else(|| self.is_full().then_some(Obstacle::InUse))
     }
 
     /// Tests the enabled flag, and the conditions that `counts` picks.
@@ -157,15 +186,16 @@ impl Pair<'_> {
         self,
         world: &mut World,
         inquiry: &mut Inquiry<'_>,
+        action: Option<ActionId>,
         counts: impl Fn(&Condition) -> bool,
     ) -> Option<Obstacle> {
         if world.get_as(self.id, hidden::object_enabled()) == Some(false) {
             return Some(Obstacle::Disabled);
         }
         let mut failing = |conditions: &[Condition]| {
-            conditions
-                .iter()
-                .position(|condition| counts(condition) && !self.holds(world, inquiry, condition))
+            conditions.iter().position(|condition| {
+                condition.binds(action) && counts(condition) && !self.holds(world, inquiry, condition)
+            })
         };
         (failing(&self.def.visible_if).map(Obstacle::Hidden))
             .or_else(|| failing(&self.def.usable_if).map(Obstacle::Locked))
@@ -193,6 +223,16 @@ impl Pair<'_> {
             Obstacle::Distance => {
                 format!("it is {:.2} m away, and its reach is {} m", sight.distance, self.def.reach)
             }
+            Obstacle::Height => format!(
+                "it is {:.2} m above or below, and the limit is {} m",
+                sight.height,
+                self.def.height.unwrap_or_default()
+            ),
+            Obstacle::LineOfSight => "the game says that something is in the way".into(),
+            Obstacle::Cooldown => "its cooldown is not over".into(),
+            Obstacle::NoAction if self.side(sight).is_some_and(|side| self.action_on(side).is_some()) => {
+                format!("this side has no action with that verb for {}", describe_state(self.object.state))
+            }
             Obstacle::Facing => {
                 format!(
                     "it is {:.1}° from straight ahead, and the limit is {}°",
@@ -211,7 +251,10 @@ impl Pair<'_> {
             }
             Obstacle::Paused => "it is paused".into(),
             Obstacle::Awaited => "the server has yet to commit the last use of it".into(),
-            Obstacle::InUse => format!("{} is using it", world.show(self.object.user.into())),
+            Obstacle::InUse => {
+                let users = Vec::from_iter(self.object.users.iter().map(|&user| world.show(user.into())));
+                format!("{} {} using it", users.join(" and "), if users.len() == 1 { "is" } else { "are" })
+            }
         };
         let location = match obstacle {
             Obstacle::NoAction => self.side(sight).map(|side| self.def.sides[side].location),

@@ -17,6 +17,8 @@ pub(super) fn check(definitions: &Definitions, diagnostics: &mut Diagnostics) {
     let is_sound = |kind| !definitions.has_damaged(kind);
     if is_sound(FileKind::Chart) {
         states_exist(definitions, diagnostics);
+    }
+    if is_sound(FileKind::Chart) && is_sound(FileKind::Object) {
         events_are_handled(definitions, diagnostics);
     }
     if is_sound(FileKind::Animator) {
@@ -67,7 +69,7 @@ fn events_are_handled(definitions: &Definitions, diagnostics: &mut Diagnostics) 
     for sent in definitions.all_uses().flat_map(|uses| &uses.events) {
         payload_fits(definitions, sent, diagnostics);
         if !sent.is_raised {
-            warn_unless_handled(&sent.event, &definitions.events.handled, "no chart", diagnostics);
+            warn_unless_handled(&sent.event, &definitions.events.handled, "no chart or object", diagnostics);
         }
     }
     for (chart, handled) in definitions.charts.items().iter().zip(&definitions.events.handled_by_chart) {

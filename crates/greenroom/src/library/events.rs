@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::base::{Error, Event, Name, Type};
 use crate::chart::Chart;
 use crate::expr::FieldTypes;
+use crate::interaction::ObjectDef;
 use crate::source::{Code, Diagnostics, Vocabulary};
 
 /// Events by family, so that `hit` also answers for `hit.fire`.
@@ -46,7 +47,7 @@ pub(crate) struct Events {
 }
 
 impl Events {
-    pub(super) fn gather(charts: &[Chart], diagnostics: &mut Diagnostics) -> Self {
+    pub(super) fn gather(charts: &[Chart], objects: &[ObjectDef], diagnostics: &mut Diagnostics) -> Self {
         let mut events = Self {
             handled: Families::handled_by(charts),
             handled_by_chart: charts.iter().map(|chart| Families::handled_by([chart])).collect(),
@@ -55,7 +56,11 @@ impl Events {
         };
         events.known.names.extend(charts.iter().flat_map(Chart::deferred_events));
         events.from_owner.names.extend(charts.iter().flat_map(|chart| &chart.owner_events).copied());
-        for (event, fields) in charts.iter().flat_map(|chart| &chart.payloads) {
+        let taken_by_objects = objects.iter().flat_map(ObjectDef::handled_events);
+        events.handled.names.extend(taken_by_objects.clone());
+        events.known.names.extend(taken_by_objects);
+        let of_objects = objects.iter().flat_map(|object| &object.payloads);
+        for (event, fields) in charts.iter().flat_map(|chart| &chart.payloads).chain(of_objects) {
             events.known.names.add(event.name);
             let payload = events.payloads.entry(event.name.as_str()).or_default();
             for &(field, ty) in fields {

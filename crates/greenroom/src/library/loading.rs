@@ -67,7 +67,8 @@ pub(super) fn compile(
     let foreign_states: Vec<Mention> =
         definitions.all_uses().flat_map(|uses| &uses.foreign_states).cloned().collect();
     chart::link(&mut definitions.charts, &foreign_states, &mut diagnostics);
-    definitions.events = Events::gather(definitions.charts.items(), &mut diagnostics);
+    definitions.events =
+        Events::gather(definitions.charts.items(), definitions.objects.items(), &mut diagnostics);
     checks::check(&definitions, &mut diagnostics);
     Definitions { diagnostics: diagnostics.sorted(), ..definitions }
 }

@@ -129,6 +129,11 @@ pub(crate) struct Definitions {
 }
 
 impl Definitions {
+    pub(crate) fn check_verb(&self, verb: Name) -> Result<Name, Error> {
+        let verbs = || self.objects.items().iter().flat_map(ObjectDef::verbs);
+        verbs().find(|&known| known == verb).ok_or_else(|| Error::unknown("verb", verb, verbs()))
+    }
+
     pub(crate) fn all_uses(&self) -> impl Iterator<Item = &Uses> {
         let charts = self.charts.items().iter().map(|chart| &chart.uses);
         charts

@@ -7,10 +7,10 @@ use crate::library::Parts;
 
 /// Charts.
 impl Runtime {
-    /// Queues an event for the actor's machines, and says whether any received it. The next tick processes it.
+    /// Queues an event for the actor's machines and its object, and says whether any received it. The next tick processes it.
     ///
     /// # Errors
-    /// If no chart in the library knows the event, one of its fields, or the state that it is addressed to.
+    /// If no chart or object in the library knows the event, one of its fields, or the state that it is addressed to.
     #[inline]
     pub fn send(&mut self, id: ActorId, event: impl Into<Event>) -> Result<bool, Error> {
         let event = event.into();
@@ -27,6 +27,8 @@ impl Runtime {
         let machines = self.machines.get_mut(id);
         let is_received =
             machines.is_some_and(|machines| machines.send(&self.library.charts, &mut self.world, id, event));
+        let is_received =
+            is_received | (self.interaction.objects.get(id).is_some() && self.scene().post(id, event));
         is_received | (self.world.is_networked() && self.forward(id, event, is_received))
     }
 

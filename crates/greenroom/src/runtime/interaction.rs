@@ -7,7 +7,7 @@ use crate::base::{
     AbortCause, ActorId, Error, Name, News, Place, Queries, Refusal, System, Time, UsePhase, View, World,
     hidden, known,
 };
-use crate::interaction::{Character, InteractorDef, Object, Scene};
+use crate::interaction::{Character, InteractorDef, Object, Scene, Target, Wish};
 
 /// Interaction.
 impl Runtime {
@@ -47,7 +47,79 @@ impl Runtime {
     /// Presses a character's use button. Its views are brought up to date, and a use of its focus starts at once.
     /// If none does, [`InteractorView::refusal`] says why.
     pub fn press(&mut self, id: ActorId, queries: &dyn Queries) -> Result<(), Error> {
-        self.with_character(id, |scene| scene.press(id, queries))
+        self.with_character(id, |scene| scene.press(id, Wish { target: Target::Focus, verb: None }, queries))
+    }
+
+    /// The same for one verb. It uses the best of the objects that offer that verb, which need not be the focus.
+    ///
+    /// # Errors
+    /// If no object in the library has the verb.
+    pub fn press_verb(
+        &mut self,
+        id: ActorId,
+        verb: impl Into<Name>,
+        queries: &dyn Queries,
+    ) -> Result<(), Error> {
+        let verb = Some(self.library.check_verb(verb.into())?);
+        self.with_character(id, |scene| scene.press(id, Wish { target: Target::Focus, verb }, queries))
+    }
+
+    /// A press for one object, whatever the focus is, as an AI makes. With no verb it uses the object's first.
+    /// Every test still applies. It ends a lasting use of that object, and cancels nothing.
+    pub fn use_object(
+        &mut self,
+        id: ActorId,
+        object: ActorId,
+        verb: Option<Name>,
+        queries: &dyn Queries,
+    ) -> Result<(), Error> {
+        self.object(object)?;
+        let verb = verb.map(|verb| self.library.check_verb(verb)).transpose()?;
+        self.with_character(id, |scene| {
+            scene.press(id, Wish { target: Target::Object(object), verb }, queries)
+        })
+    }
+
+    /// Keeps a slot in an object for a character that is on its way, for `lease` at most. Says whether it did,
+    /// and if not, [`InteractorView::refusal`] says why. [`abort_use`](Self::abort_use) gives the slot up.
+    ///
+    /// # Errors
+    /// On a client, if either actor is the server's.
+    pub fn reserve(
+        &mut self,
+        id: ActorId,
+        object: ActorId,
+        lease: impl Into<Time>,
+        queries: &dyn Queries,
+    ) -> Result<bool, Error> {
+        self.object(object)?;
+        self.interactor(id)?;
+        if self.world.standing(id).is_copy() || self.world.standing(object).is_copy() {
+            return Err(Error::ServerOnly("reserve its objects"));
+        }
+        self.with_character(id, |scene| scene.reserve(id, object, lease.into(), queries))?;
+        Ok(self.interactor(id).is_ok_and(|character| character.refusal().is_none()))
+    }
+
+    /// The nearest object with a tag, within `radius` metres, that the character could use if it stood in place.
+    pub fn nearest_usable(
+        &self,
+        id: ActorId,
+        tag: impl Into<Name>,
+        radius: f32,
+        queries: &dyn Queries,
+    ) -> Result<Option<ActorId>, Error> {
+        self.interactor(id)?;
+        if radius.is_nan() {
+            return Err(Error::NotFinite(known!("radius")));
+        }
+        Ok(self.interaction.nearest_usable(
+            &self.library.objects,
+            &self.world,
+            id,
+            (tag.into(), radius.max(0.0)),
+            queries,
+        ))
     }
 
     /// Lets go of the button. That resets a hold, and aborts the use of an object with `cancel: on_release`.
@@ -91,7 +163,7 @@ impl Runtime {
     pub fn interactor(&self, id: ActorId) -> Result<InteractorView<'_>, Error> {
         self.world.check(id)?;
         let character = self.interaction.characters.get(id).ok_or(Error::Lacks("interactor"))?;
-        Ok(InteractorView { id, character, world: &self.world })
+        Ok(InteractorView { id, character, runtime: self })
     }
 
     /// Reads an object. To change it, [`set`](Self::set) its `object.state` or `object.enabled`.
@@ -99,7 +171,7 @@ impl Runtime {
         self.world.check(id)?;
         let object = self.interaction.objects.get(id).ok_or(Error::Lacks("object"))?;
         let is_enabled = self.world.get_as(id, hidden::object_enabled()) == Some(true);
-        Ok(ObjectView { object, user: object.user.filter(|&user| self.world.is_alive(user)), is_enabled })
+        Ok(ObjectView { object, world: &self.world, is_enabled })
     }
 
     fn with_character(&mut self, id: ActorId, call: impl FnOnce(&mut Scene<'_>)) -> Result<(), Error> {
@@ -151,7 +223,7 @@ impl Runtime {
 pub struct InteractorView<'r> {
     id: ActorId,
     character: &'r Character,
-    world: &'r World,
+    runtime: &'r Runtime,
 }
 
 impl<'r> InteractorView<'r> {
@@ -165,19 +237,19 @@ impl<'r> InteractorView<'r> {
         self.character.phase()
     }
 
-    /// The object that it is using, which was its focus at the press.
+    /// The object that it is using, or has reserved.
     pub fn target(self) -> Option<ActorId> {
         self.character.target()
     }
 
     /// From 0 to 1 during a hold. It is 1 for the rest of the use, and 0 when there is none.
     pub fn hold_progress(self) -> f32 {
-        self.character.hold_progress(self.world, self.id)
+        self.character.hold_progress(&self.runtime.world, self.id)
     }
 
     /// How long it has been in its phase. For a client that joins in mid-use, that is from before its task began.
     pub fn elapsed(self) -> Time {
-        self.character.elapsed(self.world, self.id)
+        self.character.elapsed(&self.runtime.world, self.id)
     }
 
     /// Why the last press, or its hold, came to nothing. The next press clears it.
@@ -192,12 +264,23 @@ impl<'r> InteractorView<'r> {
 
     /// Its view of each object that it tracks, in order of id.
     pub fn views(self) -> impl Iterator<Item = View> + 'r {
-        self.character.views()
+        self.character.views(&self.runtime.world, self.id)
+    }
+
+    /// The verb of its use.
+    pub fn verb(self) -> Option<Name> {
+        self.character.verb(&self.runtime.library.objects)
+    }
+
+    /// The verbs that an object which it tracks offers, in its present state, to where the character stands.
+    pub fn verbs(self, object: ActorId) -> impl Iterator<Item = Name> + 'r {
+        let (defs, found) = (&self.runtime.library.objects, self.runtime.object(object));
+        found.into_iter().flat_map(move |found| self.character.verbs(object, found.object, defs))
     }
 
     /// Whether this machine controls it.
     pub fn is_controlled(self) -> bool {
-        self.character.is_controlled(self.world, self.id)
+        self.character.is_controlled(&self.runtime.world, self.id)
     }
 }
 
@@ -208,27 +291,43 @@ impl std::fmt::Debug for InteractorView<'_> {
 }
 
 /// An object, from [`Runtime::object`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct ObjectView<'r> {
     object: &'r Object,
-    user: Option<ActorId>,
+    world: &'r World,
     is_enabled: bool,
 }
 
-impl ObjectView<'_> {
+impl std::fmt::Debug for ObjectView<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.object.fmt(f)
+    }
+}
+
+impl<'r> ObjectView<'r> {
     /// Its state, unless that is empty.
     pub fn state(self) -> Option<Name> {
         self.object.state
     }
 
-    /// The character that has claimed it. One that is still holding the button has not.
+    /// The first of its [`users`](Self::users).
     pub fn user(self) -> Option<ActorId> {
-        self.user
+        self.users().next()
+    }
+
+    /// The characters that have claimed or reserved it, earliest first. Holding the button does neither.
+    pub fn users(self) -> impl Iterator<Item = ActorId> + 'r {
+        self.object.users.iter().copied().filter(move |&user| self.world.is_alive(user))
+    }
+
+    /// Whether its cooldown is running.
+    pub fn is_cooling(self) -> bool {
+        self.object.cools_at.is_some()
     }
 
     /// Whether it is claimed. On a client that may be by a character that the client does not have.
     pub fn is_in_use(self) -> bool {
-        self.object.user.is_some()
+        !self.object.users.is_empty()
     }
 
     /// Its `enabled` flag.

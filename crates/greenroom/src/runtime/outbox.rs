@@ -40,7 +40,9 @@ impl Runtime {
         let world = &mut self.world;
         match command {
             Command::Send(Delivery { to, event, location }) => {
-                if !world.is_alive(to) || self.machines.get(to).is_none() && !world.is_networked() {
+                let listens =
+                    || self.machines.get(to).is_some() || self.interaction.objects.get(to).is_some();
+                if !world.is_alive(to) || !listens() && !world.is_networked() {
                     undeliverable(world, event.name, location, "its addressee is gone, or runs no chart");
                 } else {
                     self.deliver(to, &event);

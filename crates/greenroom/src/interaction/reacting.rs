@@ -1,0 +1,84 @@
+//! An object's own turn: the events that it takes, and the end of its cooldown.
+
+use super::definition::Rule;
+use super::scene::Scene;
+use crate::base::{ActorId, Event, QueuePolicy, System, Time, Trace, Value, Verdict, hidden};
+use crate::expr::Frame;
+
+const MOST_EVENTS: usize = 256;
+
+impl Scene<'_> {
+    /// Keeps an event for the object's next turn, so that two objects which answer each other cannot hang a tick.
+    /// Says whether the object has a rule for it.
+    pub(crate) fn post(&mut self, id: ActorId, event: &Event) -> bool {
+        let is_for_here = event.state.is_none() && !self.is_copy(id);
+        let Some(object) = self.state.objects.get_mut(id).filter(|_| is_for_here) else { return false };
+        if !self.defs[object.def].rules.iter().any(|rule| rule.takes(event.name)) {
+            return false;
+        }
+        let now = self.world.now(id);
+        let is_alike = |(other, _): &(Event, Time)| other.name == event.name;
+        match event.queue {
+            QueuePolicy::KeepFirst if object.inbox.iter().any(is_alike) => return true,
+            QueuePolicy::KeepLast => object.inbox.retain(|other| !is_alike(other)),
+            _ => {}
+        }
+        if object.inbox.len() < MOST_EVENTS {
+            object.inbox.push((event.clone(), now));
+            self.world.wake(id, System::Interaction);
+        } else {
+            let message = format!("`{}` is dropped, because {MOST_EVENTS} events are waiting", event.name);
+            self.world.warn(id, self.defs[object.def].location, message);
+        }
+        true
+    }
+
+    pub(super) fn step_object(&mut self, id: ActorId) {
+        let Some(object) = self.state.objects.get_mut(id) else { return };
+        let (mut inbox, now) = (std::mem::take(&mut object.inbox), self.world.now(id));
+        if object.cools_at.take_if(|end| *end <= now).is_some() {
+            self.publish_object(id);
+            self.wake_trackers(id);
+        }
+        for (event, sent_at) in inbox.drain(..) {
+            self.take_event(id, &event, sent_at);
+        }
+        if let Some(object) = self.state.objects.get_mut(id) {
+            object.inbox = inbox;
+            self.world.wake_at(id, object.cools_at.unwrap_or(Time::MAX));
+        }
+    }
+
+    fn take_event(&mut self, id: ActorId, event: &Event, sent_at: Time) {
+        let Some(object) = self.state.objects.get(id) else { return };
+        let (def, state) = (&self.defs[object.def], self.world.get_as(id, hidden::object_state()).flatten());
+        let frame = Frame { event: Some((&event.fields, sent_at)), ..Frame::new(id, object.changed_at) };
+        let trace = |verdict, reason: String| Trace::new(def.name, event.name, verdict, reason);
+        if self.world.now(id) - sent_at > event.expire {
+            return self
+                .world
+                .trace(id, |_| trace(Verdict::Dropped, "it has expired".into()).at(def.location));
+        }
+        let mut rules = def.rules.iter().filter(|rule| rule.takes(event.name) && rule.is_for(state));
+        let passes = |rule: &&Rule| {
+            let Some(guard) = rule.guard.as_ref().filter(|guard| !guard.holds(self.world, &frame)) else {
+                return true;
+            };
+            self.world
+                .trace(id, |world| trace(Verdict::Skipped, guard.why_not(world, &frame)).at(rule.location));
+            false
+        };
+        let Some(rule) = rules.find(passes) else {
+            return self
+                .world
+                .trace(id, |_| trace(Verdict::Dropped, "no rule applies".into()).at(def.location));
+        };
+        self.world.reach(&rule.location);
+        if let Some(then) = rule.then {
+            self.world.set(id, hidden::object_state(), Value::Name(then));
+            self.notice_change(id);
+        }
+        rule.actions.run(self.world, &frame);
+        self.notice_change(id);
+    }
+}
