@@ -1,6 +1,6 @@
 //! What one system or actor asks of another. These wait in the outbox until the present phase ends.
 
-use super::{ActorId, Event, Fields, Location, Name, Place, Request, Time, Value, Vec3, words};
+use super::{ActorId, Event, Fields, Location, Name, Place, Request, Time, Value, Vec3, Wish, words};
 
 words! {
     pub(crate) enum Assignment {
@@ -77,6 +77,11 @@ pub(crate) enum Command {
         to: ActorId,
         amount: f32,
         instigator: Option<ActorId>,
+        location: Location,
+    },
+    Use {
+        to: ActorId,
+        wish: Wish,
         location: Location,
     },
     /// No tag clears.

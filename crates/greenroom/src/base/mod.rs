@@ -27,6 +27,7 @@ mod vars;
 mod verdicts;
 mod wire;
 mod wiring;
+mod wish;
 mod words;
 mod world;
 
@@ -61,5 +62,6 @@ pub use vars::Var;
 pub(crate) use vars::{Vars, hidden};
 pub use verdicts::{AbortCause, ExperienceState, Refusal, Ticket, Tier, UsePhase, View};
 pub(crate) use wire::{Malformed, Sink, Source, Wire, wire};
+pub(crate) use wish::{Target, Wish};
 pub(crate) use words::{Words, words};
 pub(crate) use world::World;

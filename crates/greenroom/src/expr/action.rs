@@ -1,5 +1,6 @@
 //! Actions, and running them.
 
+use super::errand::Errand;
 use super::stimuli::{damage, post_noise};
 use super::term::Subject;
 use super::{Expr, Frame, Length, Term, assigned, request_with};
@@ -75,6 +76,7 @@ pub(super) enum Verb {
         request: Request,
         is_inward: bool,
     },
+    Use(Errand),
     Experience(Option<Name>),
     Spawn(Name),
     Despawn,
@@ -173,23 +175,21 @@ impl Action {
     }
 }
 
-impl Message {
-    fn addressee(&self, world: &mut World, frame: &Frame<'_>) -> Option<ActorId> {
-        let (found, written) = match &self.to {
+impl Addressee {
+    pub(super) fn find(&self, world: &mut World, frame: &Frame<'_>, location: Location) -> Option<ActorId> {
+        let (found, written) = match self {
             Addressee::Own => return Some(frame.actor),
             Addressee::Value(expr) => (expr.value(world, frame).get().flatten(), &*expr.text),
             Addressee::Named(name) => (world.named(*name), name.as_str()),
         };
         if found.is_none() {
-            world.warn(
-                frame.actor,
-                self.location,
-                format!("`{written}` is nobody, so the action does nothing"),
-            );
+            world.warn(frame.actor, location, format!("`{written}` is nobody, so the action does nothing"));
         }
         found
     }
+}
 
+impl Message {
     #[inline(never)]
     fn post(&self, world: &mut World, frame: &Frame<'_>) {
         if let Addressee::Named(tag) = self.to
@@ -201,7 +201,7 @@ impl Message {
                 self.post_to(to, fields.clone(), world, frame);
                 last = Some(to);
             }
-        } else if let Some(to) = self.addressee(world, frame) {
+        } else if let Some(to) = self.to.find(world, frame, self.location) {
             self.post_to(to, self.arguments.values(world, frame), world, frame);
         }
     }
@@ -269,6 +269,10 @@ impl Message {
                     return world.inward.push(command);
                 }
                 command
+            }
+            Verb::Use(ref errand) => {
+                let Some(wish) = errand.wish(world, frame, location) else { return };
+                Command::Use { to, wish, location }
             }
             Verb::Experience(tag) => Command::Experience { tag, values: fields },
             Verb::Despawn => Command::Despawn(to),

@@ -10,13 +10,14 @@ use super::{
 use crate::base::{Assignment, Event, Location, Request, System, Type, Words, hidden};
 use crate::source::{Code, Mention, Node, Reader};
 
-const VERBS: [&str; 12] = [
+const VERBS: [&str; 13] = [
     "emit",
     "raise",
     "send",
     "cancel",
     "trigger",
     "request",
+    "use",
     "experience",
     "spawn",
     "despawn",
@@ -90,6 +91,7 @@ impl Line<'_> {
             }
             ["trigger"] => self.trigger(cursor, &mut message.to, &mut values)?,
             ["request"] => self.request(cursor, &mut message.to, &mut values)?,
+            ["use"] => self.errand(cursor, &mut message.to, location)?,
             ["experience"] => self.experience(cursor, &mut values)?,
             ["spawn"] => self.spawn(cursor, &mut values)?,
             ["pause"] => self.pause(cursor, &mut message.to, location)?,
@@ -182,7 +184,7 @@ impl Line<'_> {
     }
 
     /// `NAME` or `ACTOR NAME`.
-    fn aimed<'t>(
+    pub(super) fn aimed<'t>(
         &mut self,
         cursor: &mut Cursor<'t>,
         to: &mut Addressee,

@@ -7,6 +7,7 @@ mod arithmetic;
 mod context;
 mod cursor;
 mod declaration;
+mod errand;
 mod eval;
 mod length;
 mod lifecycle_syntax;

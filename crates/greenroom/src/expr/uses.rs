@@ -40,6 +40,7 @@ pub(crate) struct Uses {
     pub(crate) events: Vec<Sent>,
     pub(crate) triggers: Vec<Mention>,
     pub(crate) requests: Vec<Mention>,
+    pub(crate) verbs: Vec<Mention>,
     pub(crate) experiences: Vec<Mention>,
     /// What it emits, with each field's type, and the tasks that it starts.
     pub(crate) emits: Vec<(Name, Vec<(Name, Type)>)>,

@@ -6,34 +6,7 @@ use super::focus::Candidate;
 use super::instance::{Stage, Tracked, Use};
 use super::scene::Scene;
 use super::viewing::{Inquiry, Obstacle, Pair};
-use crate::base::{ActorId, Name, Queries, Refusal, System, Time, World};
-
-/// What a character is asked to use, and how.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Wish {
-    pub(crate) target: Target,
-    /// With none, the first that the object offers.
-    pub(crate) verb: Option<Name>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Target {
-    /// The best of all that it tracks.
-    Focus,
-    Object(ActorId),
-    /// The nearest of those that it tracks with this tag.
-    Tagged(Name),
-}
-
-impl Target {
-    pub(super) fn includes(self, world: &World, object: ActorId) -> bool {
-        match self {
-            Self::Focus => true,
-            Self::Object(named) => named == object,
-            Self::Tagged(tag) => world.has_tag(object, tag),
-        }
-    }
-}
+use crate::base::{ActorId, Queries, Refusal, System, Target, Time, Wish};
 
 impl Scene<'_> {
     /// Keeps a wish for the character's next turn, when the game can be asked questions. Says whether it is a character.

@@ -42,6 +42,10 @@ impl ObjectDef {
         self.rules.iter().map(|rule| rule.event)
     }
 
+    pub(crate) fn takes(&self, event: Name) -> bool {
+        self.rules.iter().any(|rule| rule.takes(event))
+    }
+
     pub(crate) fn verbs(&self) -> impl Iterator<Item = Name> {
         self.sides.iter().flat_map(|side| &side.actions).map(|action| action.verb)
     }

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::choosing::Wish;
 use super::definition::{Action, Cancel, InteractorDef, ObjectDef, Side};
 use super::index::Index;
 use super::policy::{Part, Run, Step};
 use super::shared::Shared;
 use super::sight::Sight;
 use super::viewing::Obstacle;
-use crate::base::{ActorId, Catalog, Event, Name, PerActor, Refusal, TaskId, Time, UsePhase, View, World};
+use crate::base::{
+    ActorId, Catalog, Event, Name, PerActor, Refusal, TaskId, Time, UsePhase, View, Wish, World,
+};
 use crate::expr::Frame;
 
 /// All of the system's state.

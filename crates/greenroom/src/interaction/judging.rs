@@ -155,7 +155,7 @@ impl Scene<'_> {
     /// When the request's hold is complete.
     fn hold_due(&mut self, id: ActorId, bid: Bid) -> Result<Time, Objection> {
         let length = bid.hold.map_or_else(|| self.hold_asked_for(id, bid.aim), |hold| hold.length);
-        let needed = length - self.state.shared.validation.hold;
+        let needed = self.world.unscaled(id, length) - self.state.shared.validation.hold;
         if needed == Time::ZERO {
             return Ok(Time::ZERO);
         }

@@ -38,7 +38,6 @@ mod using;
 mod validation;
 mod viewing;
 
-pub(crate) use choosing::{Target, Wish};
 pub(crate) use definition::{InteractorDef, ObjectDef};
 #[cfg(feature = "schema")]
 pub(crate) use forms::FORM;

@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::choosing::{Target, Wish};
 use super::definition::Cancel;
 use super::instance::{Stage, Use};
 use super::messages::UseOrder;
@@ -11,8 +10,8 @@ use super::scene::Scene;
 use super::sight::Sight;
 use super::viewing::{Inquiry, Obstacle};
 use crate::base::{
-    AbortCause, ActorId, EffectKind, Location, Name, Queries, Refusal, Role, System, Time, Trace, UsePhase,
-    Value, Verdict, World, hidden, known,
+    AbortCause, ActorId, EffectKind, Location, Name, Queries, Refusal, Role, System, Target, Time, Trace,
+    UsePhase, Value, Verdict, Wish, World, hidden, known,
 };
 use crate::expr::Frame;
 

@@ -13,7 +13,7 @@ impl Scene<'_> {
     pub(crate) fn post(&mut self, id: ActorId, event: &Event) -> bool {
         let is_for_here = event.state.is_none() && !self.is_copy(id);
         let Some(object) = self.state.objects.get_mut(id).filter(|_| is_for_here) else { return false };
-        if !self.defs[object.def].rules.iter().any(|rule| rule.takes(event.name)) {
+        if !self.defs[object.def].takes(event.name) {
             return false;
         }
         let now = self.world.now(id);

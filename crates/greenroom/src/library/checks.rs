@@ -21,6 +21,9 @@ pub(super) fn check(definitions: &Definitions, diagnostics: &mut Diagnostics) {
     if is_sound(FileKind::Chart) && is_sound(FileKind::Object) {
         events_are_handled(definitions, diagnostics);
     }
+    if is_sound(FileKind::Object) {
+        verbs_exist(definitions, diagnostics);
+    }
     if is_sound(FileKind::Animator) {
         triggers_are_consumed(definitions, diagnostics);
     }
@@ -106,6 +109,15 @@ fn payload_fits(definitions: &Definitions, sent: &Sent, diagnostics: &mut Diagno
             "a chart declares it, as in `events: {{ {}: {{ {}: {found} }} }}`",
             sent.event.name, field.name
         ));
+    }
+}
+
+fn verbs_exist(definitions: &Definitions, diagnostics: &mut Diagnostics) {
+    let known: Vocabulary = definitions.objects.items().iter().flat_map(|object| object.verbs()).collect();
+    for verb in strangers(definitions.all_uses().flat_map(|uses| &uses.verbs), &known) {
+        diagnostics
+            .add(Diagnostic::from_error(verb.site.clone(), &Error::unknown("verb", verb.name, known.iter())))
+            .hint("name the `verb` of one of an object's actions");
     }
 }
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Runtime;
 use crate::base::{
-    AbortCause, ActorId, Error, Name, News, Place, Queries, Refusal, System, Time, UsePhase, View, World,
-    hidden, known,
+    AbortCause, ActorId, Error, Location, Name, News, Place, Queries, Refusal, System, Target, Time,
+    UsePhase, View, Wish, World, hidden, known,
 };
-use crate::interaction::{Character, InteractorDef, Object, Scene, Target, Wish};
+use crate::interaction::{Character, InteractorDef, Object, Scene};
 
 /// Interaction.
 impl Runtime {
@@ -183,6 +183,12 @@ impl Runtime {
 
     pub(super) fn scene(&mut self) -> Scene<'_> {
         Scene { defs: &self.library.objects, world: &mut self.world, state: &mut self.interaction }
+    }
+
+    pub(super) fn deliver_use(&mut self, id: ActorId, wish: Wish, location: Location) {
+        if self.world.is_alive(id) && !self.scene().send_on_errand(id, wish) {
+            self.world.warn(id, location, "`use` does nothing, as the actor has no `interactor`");
+        }
     }
 
     pub(super) fn attach_object(&mut self, id: ActorId, index: u32) {

@@ -88,6 +88,7 @@ impl Runtime {
                     self.world.warn(None, location, format!("`damage` does nothing, as {error}"));
                 }
             }
+            Command::Use { to, wish, location } => self.deliver_use(to, wish, location),
             Command::Experience { tag, values } => self.deliver_experience(tag, values),
             Command::Spawn(birth) => self.deliver_spawn(*birth, litter),
             Command::Pause { to, length } if world.is_alive(to) && length > Time::ZERO => {

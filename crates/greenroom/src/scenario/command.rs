@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Peer;
 use super::probe::Formula;
+use super::using::Input;
 use crate::base::{Assignment, ClientId, Event, Name, Place, Request, Time, Vec3};
 use crate::library::Blueprint;
 use crate::source::Site;
@@ -89,7 +90,6 @@ pub(super) enum Order {
         heading: Option<f32>,
         is_walk: bool,
     },
-    Press,
-    Release,
+    Input(Input),
     Owner(Option<ClientId>),
 }

@@ -16,7 +16,7 @@ use crate::source::Code;
 
 const MAX_TICKS: u64 = 10_000_000;
 
-const COMMANDS: [&str; 29] = [
+const COMMANDS: [&str; 32] = [
     "tick",
     "wait",
     "expect",
@@ -34,6 +34,9 @@ const COMMANDS: [&str; 29] = [
     "place",
     "press",
     "release",
+    "use",
+    "reserve",
+    "abort",
     "experience",
     "finish",
     "fail",
@@ -329,12 +332,10 @@ impl Parser<'_> {
                     is_walk: verb.text == "walk",
                 }
             }
-            "press" => member
-                .require("interactor", member.blueprint.interactor.as_ref(), range)
-                .map(|_| Order::Press)?,
-            "release" => member
-                .require("interactor", member.blueprint.interactor.as_ref(), range)
-                .map(|_| Order::Release)?,
+            "press" | "release" | "use" | "reserve" | "abort" => {
+                member.require("interactor", member.blueprint.interactor.as_ref(), range)?;
+                Order::Input(self.input(verb, cursor)?)
+            }
             "owner" => Order::Owner(self.machine(verb, cursor)?.client()),
             _ => Order::Despawn,
         })
@@ -347,9 +348,14 @@ impl Parser<'_> {
         let name = cursor.word("an event")?;
         let by_chart = &self.definitions.events.handled_by_chart;
         let handled = member.charts(self.definitions).into_iter().map(|chart| &by_chart[chart as usize]);
-        if !handled.clone().any(|families| families.includes(name.name())) {
-            let message =
-                format!("`{}` is never handled: no chart of `{}` has a rule for it", name.text, member.name);
+        let object = member.blueprint.parts.object.map(|object| &self.definitions.objects[object]);
+        if !handled.clone().any(|families| families.includes(name.name()))
+            && !object.is_some_and(|object| object.takes(name.name()))
+        {
+            let message = format!(
+                "`{}` is never handled: no chart or object of `{}` has a rule for it",
+                name.text, member.name
+            );
             let warning = Mistake::new(Code::UnhandledEvent, name.range.clone(), message);
             let known = handled.flat_map(|families| families.names());
             self.warnings.push(warning.suggest(name.text, known).hint("add a rule under `on`"));

@@ -35,6 +35,7 @@ mod session;
 mod stage;
 mod stimuli;
 mod timeline;
+mod using;
 mod walls;
 
 use std::fmt;

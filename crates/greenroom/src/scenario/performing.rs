@@ -117,8 +117,7 @@ impl Session {
             Order::Despawn => self.local_mut().despawn(id)?,
             Order::Trigger(trigger) => self.local_mut().trigger(id, trigger)?,
             Order::Place { at, heading, is_walk } => self.place(id, at, heading, is_walk)?,
-            Order::Press => self.stage.runtime_mut(self.here).press(id, &self.hosts[&self.here])?,
-            Order::Release => self.local_mut().release(id)?,
+            Order::Input(input) => self.give_input(id, input)?,
             Order::Owner(owner) => match (self.stage.network_mut(), self.here) {
                 (Some(network), Peer::Server) => network.server_mut().set_owner(id, owner)?,
                 _ => return Err(Error::ServerOnly("change an owner")),

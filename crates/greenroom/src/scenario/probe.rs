@@ -2,6 +2,7 @@
 
 use super::cast::{Cast, Member};
 use super::quantifying::{Tally, candidates, it};
+use super::using::Outlook;
 use super::{Network, Peer, Session};
 use crate::base::{ActorId, ClientId, Error, Fields, Location, Name, Offence, Type, Value, Words, words};
 use crate::expr::{Cursor, Expr, Frame, Lookup, Mistake, Quantifier, Scope, Term, Word};
@@ -22,8 +23,12 @@ words! {
         UseRefusal = "use.refusal",
         UseReason = "use.reason",
         UseProgress = "use.progress",
+        UseTarget = "use.target",
+        UseVerb = "use.verb",
         ObjectState = "object.state",
         ObjectUser = "object.user",
+        ObjectUsers = "object.users",
+        ObjectCooling = "object.cooling",
         Paused = "paused",
         Owner = "owner",
     }
@@ -59,6 +64,7 @@ enum Probe {
     Sees(Name, Name),
     Suspicion(Name, Name),
     Of(Name, Reading),
+    Outlook(Name, Outlook, Name),
     Experience(ExperienceReading),
     Client(ClientId, ClientReading),
     Running(Name),
@@ -161,6 +167,11 @@ impl<'a> Prober<'a> {
                     _ => (Probe::Suspicion(member.name, target), Type::Float),
                 })
             }
+            ([actor, word], Some(subject)) if Outlook::WORDS.contains(word) => {
+                let member = self.cast.find(actor, range)?;
+                let (outlook, ty) = Outlook::read(self.cast, member, word, lookup)?;
+                Ok((Probe::Outlook(member.name, outlook, subject.into()), ty))
+            }
             (path, Some(_)) => {
                 Err(Mistake::unknown("function", &path.join("."), range, ["running", "emitted", "exists"])
                     .hint(
@@ -258,9 +269,10 @@ fn probe_of(member: &Member, what: &str, lookup: &Lookup<'_>) -> Result<(Probe, 
         _ => {}
     }
     let ty = match reading {
-        Reading::AnimatorFrozen | Reading::Paused => Type::Bool,
+        Reading::AnimatorFrozen | Reading::Paused | Reading::ObjectCooling => Type::Bool,
+        Reading::ObjectUsers => Type::Int,
         Reading::AnimatorProgress | Reading::UseProgress => Type::Float,
-        Reading::Focus | Reading::ObjectUser => Type::Actor,
+        Reading::Focus | Reading::UseTarget | Reading::ObjectUser => Type::Actor,
         _ => Type::Name,
     };
     Ok((Probe::Of(member.name, reading), ty))
@@ -332,6 +344,9 @@ impl Probe {
                 runtime.brain(session.actor(actor)?)?.suspicion(session.actor(target)?).into()
             }
             Self::Of(actor, reading) => reading.take(session, session.actor(actor)?)?,
+            Self::Outlook(actor, outlook, subject) => {
+                outlook.take(session, session.actor(actor)?, subject)?
+            }
             Self::Running(task) => runtime.tasks().iter().any(|running| running.name == task).into(),
             Self::Emitted(name) => session.host().emitted.get(&name).copied().unwrap_or(0).into(),
             Self::Client(client, reading) => {
@@ -371,6 +386,10 @@ impl Reading {
             }
             Self::UseReason => runtime.interactor(id)?.reason().into(),
             Self::UseProgress => runtime.interactor(id)?.hold_progress().into(),
+            Self::UseTarget => runtime.interactor(id)?.target().into(),
+            Self::UseVerb => runtime.interactor(id)?.verb().into(),
+            Self::ObjectUsers => (runtime.object(id)?.users().count() as i64).into(),
+            Self::ObjectCooling => runtime.object(id)?.is_cooling().into(),
             Self::ObjectState => runtime.object(id)?.state().into(),
             Self::ObjectUser => runtime.object(id)?.user().into(),
             Self::Paused => runtime.is_paused(id)?.into(),
