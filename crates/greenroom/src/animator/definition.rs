@@ -5,15 +5,22 @@ use std::ops::Range;
 use super::inputs::{Input, Quantity};
 use super::motion::Motion;
 use super::rig::Rig;
+use super::windows::Window;
 use crate::base::{Catalog, Error, Location, Name, NameMap, Time, words};
 use crate::expr::{Actions, Expr, Uses};
-use crate::source::Span;
+use crate::source::{Site, Span};
 
 #[derive(Debug)]
 pub(crate) struct AnimatorDef {
     pub(super) name: Name,
     /// The hidden variable of each trigger.
     pub(super) triggers: Catalog<Name>,
+    /// The variables of the triggers that expire, and how long each lasts.
+    pub(super) lifetimes: Box<[(Name, Time)]>,
+    /// The hidden variable of each window.
+    pub(super) windows: Catalog<Name>,
+    /// The states that no transition reaches, by layer. A chart may yet play them.
+    pub(super) strays: Vec<(usize, u32, Site)>,
     pub(super) clips: Catalog<Clip>,
     /// The layers that have states of their own. Never empty.
     pub(super) layers: Box<[LayerDef]>,
@@ -29,6 +36,10 @@ pub(crate) struct AnimatorDef {
 impl AnimatorDef {
     pub(crate) fn triggers(&self) -> impl Iterator<Item = Name> {
         self.triggers.names().iter().copied()
+    }
+
+    pub(crate) fn windows(&self) -> impl Iterator<Item = Name> {
+        self.windows.names().iter().copied()
     }
 
     pub(crate) fn layer_names(&self) -> &[Name] {
@@ -50,6 +61,7 @@ pub(super) struct Clip {
     pub(super) frames: Option<Range<u32>>,
     /// In order of time.
     pub(super) events: Box<[ClipEvent]>,
+    pub(super) windows: Box<[Window]>,
 }
 
 impl Clip {

@@ -23,6 +23,10 @@ pub(crate) struct Animator {
     pub(crate) is_steered_openly: bool,
     /// When a leader last heard from the server, until it has compared the two.
     pub(super) heard_at: Option<Time>,
+    /// For each trigger that expires, the last moment at which it counts.
+    pub(super) live_until: Box<[Time]>,
+    /// Whether some file reads `animator.current` or `animator.next`.
+    pub(super) shows_motions: bool,
 }
 
 /// Who picks the transitions.

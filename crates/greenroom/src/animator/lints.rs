@@ -3,13 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{AnimatorDef, Interrupt, LayerDef, List, Route, Target, Transition};
-use crate::base::Name;
-use crate::source::{Code, Mention, Reader};
+use crate::base::{Cue, Name};
+use crate::source::{Code, Diagnostics, Mention, Reader, Site};
 
 pub(super) fn check(animator: &AnimatorDef, triggers: &[Mention], reader: &mut Reader) {
     let mut consumed: FxHashSet<Name> = FxHashSet::default();
     for layer in &animator.layers {
-        unreachable_states(layer, reader);
         let states = (0..layer.states.items().len() as u32).map(List::State);
         for list in std::iter::once(List::Any).chain(states) {
             hidden_transitions(layer, list, reader);
@@ -29,10 +28,37 @@ pub(super) fn check(animator: &AnimatorDef, triggers: &[Mention], reader: &mut R
     }
 }
 
-fn unreachable_states(layer: &LayerDef, reader: &mut Reader) {
+pub(super) fn strays(animator: &AnimatorDef, reader: &Reader) -> Vec<(usize, u32, Site)> {
+    let of_layer = |(index, layer): (usize, &LayerDef)| {
+        let missed = (0..).zip(reached(layer, [])).filter(|(_, is_reached)| !is_reached);
+        Vec::from_iter(missed.map(|(state, _)| (index, state, reader.site(layer.states[state].span))))
+    };
+    animator.layers.iter().enumerate().flat_map(of_layer).collect()
+}
+
+impl AnimatorDef {
+    /// `cues` are all that the project's charts play.
+    pub(crate) fn warn_of_unreachable_states(&self, cues: &[Cue], diagnostics: &mut Diagnostics) {
+        for strays in self.strays.chunk_by(|one, other| one.0 == other.0) {
+            let index = strays[0].0;
+            let played = cues.iter().filter_map(|&cue| self.aim(cue).ok()).filter(|aim| aim.0 == index);
+            let reached = reached(&self.layers[index], played.map(|(_, target)| target));
+            for (_, state, site) in strays.iter().filter(|stray| !reached[stray.1 as usize]) {
+                let name = self.layers[index].states[*state].name;
+                diagnostics
+                    .report(Code::Unreachable, site, format!("no transition reaches state `{name}`"))
+                    .hint("add a transition to it or `play` it from a chart, unless the game plays it from code");
+            }
+        }
+    }
+}
+
+/// For each state, whether something leads to it.
+fn reached(layer: &LayerDef, played: impl IntoIterator<Item = Target>) -> Vec<bool> {
     let mut reached = vec![false; layer.states.items().len()];
     let (mut entered, mut left) = (vec![false; layer.machines.len()], vec![false; layer.machines.len()]);
     let mut frontier: Vec<Target> = layer.any.iter().map(|any| any.route.to).chain([Target::LAYER]).collect();
+    frontier.extend(played);
     while let Some(target) = frontier.pop() {
         match target {
             Target::State(state) if !std::mem::replace(&mut reached[state as usize], true) => {
@@ -51,11 +77,7 @@ fn unreachable_states(layer: &LayerDef, reader: &mut Reader) {
             _ => {}
         }
     }
-    for (state, _) in layer.states.items().iter().zip(reached).filter(|(_, reached)| !reached) {
-        reader
-            .error(Code::Unreachable, state.span, format!("no transition reaches state `{}`", state.name))
-            .hint("add a transition to it, unless the game plays it from code");
-    }
+    reached
 }
 
 /// A transition is hidden by an earlier one whose condition and exit time are each absent or the same.

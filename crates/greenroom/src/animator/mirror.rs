@@ -114,6 +114,7 @@ impl Animator {
             layer.runs.playing_mut().for_each(|playing| self.layers[index].runs.keep_earlier_start(playing));
             self.player(def, world, actor, index).adopt(layer);
         }
+        self.show(def, world, actor, tick);
     }
 }
 

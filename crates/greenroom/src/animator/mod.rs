@@ -1,6 +1,7 @@
 //! Animators: layered state machines whose transitions take time and blend.
 
 mod candidates;
+mod cues;
 mod definition;
 mod events;
 mod inputs;
@@ -18,6 +19,7 @@ mod snapshot;
 mod spaces;
 mod step;
 mod view;
+mod windows;
 
 pub(crate) use definition::AnimatorDef;
 pub use definition::LayerMode;

@@ -7,7 +7,7 @@ use super::definition::{AnimatorDef, BlendLength, List, Route, Target, Transitio
 use super::instance::{Animator, Blend, Layer, Mode, Runs, Setting};
 use super::playing::{Playing, Tick};
 use super::routes::Arrival;
-use crate::base::{ActorId, EffectKind, Error, Name, News, System, Time, Verdict, World};
+use crate::base::{ActorId, EffectKind, Error, Name, News, System, Time, Verdict, World, hidden};
 use crate::expr::{Actions, Frame};
 
 /// The variables of the triggers that have been taken. They are cleared last, so that every layer sees them.
@@ -28,6 +28,8 @@ impl Animator {
             heard: Box::default(),
             is_steered_openly: false,
             heard_at: None,
+            live_until: vec![Time::ZERO; def.lifetimes.len()].into(),
+            shows_motions: world.get(actor, hidden::current_motion()).is_some(),
         };
         let (tick, mut consumed) = (Tick::instant(world, actor), Consumed::new());
         animator.read_inputs(def, world, actor, tick);
@@ -42,6 +44,7 @@ impl Animator {
             player.layer.tune(player.setting, tick);
             player.enter(&{ player.layer.runs.current });
         });
+        animator.show(def, world, actor, tick);
         animator
     }
 
@@ -57,15 +60,21 @@ impl Animator {
         if !def.inputs.is_empty() {
             self.read_inputs(def, world, actor, Tick::latest(world, actor));
         }
+        let tick = Tick::latest(world, actor);
         if self.is_following() {
-            return self.keep_up(def, world, actor);
+            self.keep_up(def, world, actor);
+            return self.show(def, world, actor, tick);
         }
+        self.expire_triggers(def, world, actor);
+        // Before the transitions for their conditions, and after them for everyone else's.
+        self.show(def, world, actor, tick);
         let mut consumed = Consumed::new();
         self.each_layer(def, world, actor, |mut player| player.step(&mut consumed));
         clear(consumed, world, actor);
         if let Some(heard_at) = self.heard_at {
             self.reconcile(def, world, actor, heard_at);
         }
+        self.show(def, world, actor, tick);
     }
 
     /// Sends a layer to a state: over `fade`, or else at once.
@@ -89,6 +98,7 @@ impl Animator {
             Some(length) => player.begin_blend(arrival.state, 0.0, length, None),
             None => player.cut_to(arrival.state),
         }
+        self.show(def, world, actor, Tick::instant(world, actor));
         Ok(())
     }
 

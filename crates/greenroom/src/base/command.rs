@@ -1,6 +1,6 @@
 //! What one system or actor asks of another. These wait in the outbox until the present phase ends.
 
-use super::{ActorId, Event, Fields, Location, Name, Place, Request, Time, Value, Vec3, Wish, words};
+use super::{ActorId, Cue, Event, Fields, Location, Name, Place, Request, Time, Value, Vec3, Wish, words};
 
 words! {
     pub(crate) enum Assignment {
@@ -61,6 +61,13 @@ pub(crate) enum Command {
         var: Name,
         location: Location,
         /// Set by a chart that runs on every machine, so that no machine needs telling.
+        is_private: bool,
+    },
+    Play {
+        to: ActorId,
+        cue: Cue,
+        location: Location,
+        /// As for a trigger.
         is_private: bool,
     },
     Request {

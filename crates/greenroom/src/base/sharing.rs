@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{ActorId, Effect, EffectKind, Event, Name, Ticket, World, words};
+use super::{ActorId, Cue, Effect, EffectKind, Event, Name, Ticket, World, words};
 
 /// Identifies a player to a server. The game's transport supplies it, and must vouch for it:
 /// whoever connects with an id gets that id's actors.
@@ -104,6 +104,7 @@ pub(crate) enum News {
     /// A variable marked `replicate` has changed.
     Var(Name),
     Trigger(Name),
+    Play(Cue),
     /// An event for the charts that run on the other machine.
     Event(Event),
     /// It has been paused or resumed.

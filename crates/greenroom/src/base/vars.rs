@@ -51,6 +51,19 @@ pub(crate) mod hidden {
         Name::new(&format!("trigger({name})"))
     }
 
+    /// True while a clip is within a window of that name.
+    pub(crate) fn window(name: &str) -> Name {
+        Name::new(&format!("window({name})"))
+    }
+
+    pub(crate) fn current_motion() -> Name {
+        known!("animator(current)")
+    }
+
+    pub(crate) fn next_motion() -> Name {
+        known!("animator(next)")
+    }
+
     /// How many of the actor's machines are in the state.
     pub(crate) fn in_state(state: &str) -> Name {
         Name::new(&format!("in({state})"))

@@ -2,7 +2,7 @@
 
 use super::definition::{Depth, Pace, RunsOn, Sender};
 use crate::base::{Type, Words};
-use crate::expr::{ACTIONS, PARAMS, RESULTS, VARS, WITH, WORK};
+use crate::expr::{ACTIONS, PARAMS, PLAY, RESULTS, VARS, WITH, WORK};
 use crate::source::{EXTENDS, Form, Key, Shape};
 
 const IF: Key = Key::new("if", Shape::Text, "A condition. Without one, the rule is always enabled.");
@@ -88,6 +88,7 @@ pub(super) static STATE: Form = Form {
         TICK,
         MACHINES,
         Key::new("task", WORK, "A task that starts on entry and is cancelled on exit, or a duration."),
+        Key::new("play", PLAY, "A state of the actor's animator, which plays from its start on entry."),
         Key::new("chart", Shape::Text, "A chart whose states and rules become this state's own."),
         WITH,
         RESULTS,

@@ -121,6 +121,9 @@ impl Loader<'_, '_> {
         // Any event may be the cause of an entry or an exit.
         self.offer_fields(Pattern::Any);
         let mut enter = self.context.actions(self.reader, keys.get("enter"));
+        if keys.allows("play") {
+            enter = self.context.play(self.reader, keys.get("play")).then(enter);
+        }
         match self.outline.opened[id].filter(|&scope| scope != self.scope) {
             Some(scope) => {
                 let (params, user) = (&self.inner[scope - 1].1, keys.span_of("chart").unwrap_or_default());

@@ -128,8 +128,18 @@ impl<'a> Line<'a> {
                 let pair = Box::new([count, Term::Constant(Value::Int(0))]);
                 Ok((Term::Compare(Comparison::Greater, pair), Type::Bool))
             }
+            (["window"], Some(window)) => {
+                self.directory(&range)?;
+                let var = self.window(window, range);
+                Ok(self.read(actor, var, Type::Bool))
+            }
+            (["animator", which @ ("current" | "next")], None) => {
+                self.directory(&range)?;
+                let var = self.motion(which);
+                Ok(self.read(actor, var, Type::Name))
+            }
             ([] | [_], Some(_)) => Err(Mistake::unknown("function", &lookup.path.join("."), range, ["in"])
-                .hint("the only function of another actor is `in(STATE)`")),
+                .hint("the functions of another actor are `in(STATE)` and `window(NAME)`")),
             (["brain" | "object", "state"] | ["object", "enabled"], None) => {
                 self.directory(&range)?;
                 let ty = if lookup.path[1] == "state" { Type::Name } else { Type::Bool };

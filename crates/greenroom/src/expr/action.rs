@@ -5,8 +5,8 @@ use super::stimuli::{damage, post_noise};
 use super::term::Subject;
 use super::{Expr, Frame, Length, Term, assigned, request_with};
 use crate::base::{
-    ActorId, Assignment, Birth, Command, Delivery, EffectKind, Event, Fields, Location, Name, Request, Value,
-    World, known,
+    ActorId, Assignment, Birth, Command, Cue, Delivery, EffectKind, Event, Fields, Location, Name, Request,
+    Value, World, known,
 };
 
 /// Named expressions: an action's `field=EXPR` values, or a task's `with`.
@@ -76,6 +76,7 @@ pub(super) enum Verb {
         request: Request,
         is_inward: bool,
     },
+    Play(Cue),
     Use(Errand),
     Experience(Option<Name>),
     Spawn(Name),
@@ -270,6 +271,7 @@ impl Message {
                 }
                 command
             }
+            Verb::Play(cue) => Command::Play { to, cue, location, is_private: world.is_muted() },
             Verb::Use(ref errand) => {
                 let Some(wish) = errand.wish(world, frame, location) else { return };
                 Command::Use { to, wish, location }

@@ -83,15 +83,7 @@ impl Context {
         let var = hidden::trigger(trigger.name);
         self.triggers.insert(trigger.name);
         Arc::make_mut(&mut self.names).add(trigger.name);
-        self.uses.vars.push(Declared {
-            name: var,
-            start: false.into(),
-            is_explicit: false,
-            is_replicated: false,
-            of: None,
-            wired_to: None,
-            site: trigger.site.clone(),
-        });
+        self.uses.vars.push(Declared::flag(var, trigger.site.clone()));
         var
     }
 
@@ -326,9 +318,11 @@ impl Scope for Line<'_> {
         let var = |name, ty| Ok((Term::Var { of, name, ty }, ty));
         match (of, path, lookup.argument) {
             (_, ["in"], Some(state)) => Ok(self.in_state(of, state, range)),
+            (_, ["window"], Some(window)) => var(self.window(window, range), Type::Bool),
             (_, _, Some(_)) => Err(Mistake::unknown("function", &path.join("."), range, Function::WORDS)
-                .hint(format!("the functions are in, {}", Function::WORDS.join(", ")))),
+                .hint(format!("the functions are in, window, {}", Function::WORDS.join(", ")))),
             (_, [], _) => Ok((Term::Actor(of), Type::Actor)),
+            (_, ["animator", which @ ("current" | "next")], _) => var(self.motion(which), Type::Name),
             (_, ["brain", "state"], _) => var(hidden::brain_state(), Type::Name),
             (_, ["object", "state"], _) => var(hidden::object_state(), Type::Name),
             (_, ["object", "enabled"], _) => var(hidden::object_enabled(), Type::Bool),
@@ -338,7 +332,14 @@ impl Scope for Line<'_> {
             (Subject::Own, ["event", field], _) => self.event_field(field, range),
             (Subject::Own, [name], _) => self.own_var(Name::new(name), range),
             _ => {
-                let known = ["brain.state", "object.state", "object.enabled", "event.age"];
+                let known = [
+                    "brain.state",
+                    "object.state",
+                    "object.enabled",
+                    "animator.current",
+                    "animator.next",
+                    "event.age",
+                ];
                 Err(Mistake::unknown("value", &path.join("."), range, known)
                     .hint(format!("besides variables, there are {} and `event.FIELD`", known.join(", "))))
             }

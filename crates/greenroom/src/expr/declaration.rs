@@ -152,3 +152,11 @@ pub(crate) fn read_declaration(
         site: reader.site(key.span),
     })
 }
+
+impl Declared {
+    /// A hidden bool that starts false.
+    pub(super) fn flag(name: Name, site: Site) -> Self {
+        let start = false.into();
+        Self { name, start, is_explicit: false, is_replicated: false, of: None, wired_to: None, site }
+    }
+}

@@ -12,6 +12,7 @@ mod eval;
 mod length;
 mod lifecycle_syntax;
 mod mistake;
+mod motions;
 mod options;
 mod params;
 mod parse;
@@ -30,6 +31,7 @@ pub(crate) use declaration::{Declared, PARAMS, VARS, read_declaration, read_valu
 pub(crate) use eval::Frame;
 pub(crate) use length::Length;
 pub(crate) use mistake::Mistake;
+pub(crate) use motions::{PLAY, Played};
 pub(crate) use options::{read_event_option, read_request_option, request_with};
 pub(crate) use params::Params;
 pub(crate) use parse::{Lookup, Scope};

@@ -1,6 +1,6 @@
 //! What a definition declares, and what it expects of others.
 
-use super::Declared;
+use super::{Declared, Played};
 use crate::base::{Interest, Location, Name, Type};
 use crate::source::Mention;
 
@@ -39,6 +39,10 @@ pub(crate) struct Uses {
     pub(crate) charts: Vec<Mention>,
     pub(crate) events: Vec<Sent>,
     pub(crate) triggers: Vec<Mention>,
+    pub(crate) plays: Vec<Played>,
+    pub(crate) windows: Vec<Mention>,
+    /// Whether it reads some actor's `animator.current` or `animator.next`.
+    pub(crate) reads_motions: bool,
     pub(crate) requests: Vec<Mention>,
     pub(crate) verbs: Vec<Mention>,
     pub(crate) experiences: Vec<Mention>,

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::{ActorDef, Definitions, FileKind, Recipe};
 use crate::base::{
-    Catalog, Error, Name, Place, Relevance, System, Type, Value, Vars, Vec3, Watchers, closest, hidden, known,
+    Catalog, Cue, Error, Name, Place, Relevance, System, Type, Value, Vars, Vec3, Watchers, closest, hidden,
+    known,
 };
 use crate::chart::RunsOn;
 use crate::expr::{Declared, Uses};
@@ -47,6 +48,7 @@ pub(crate) struct Lent {
     pub(crate) vars: Vec<Name>,
     pub(crate) emits: Vec<(Name, Vec<(Name, Type)>)>,
     pub(crate) triggers: Vec<Name>,
+    pub(crate) cues: Vec<Cue>,
 }
 
 /// Two declarations of one variable that disagree on its type.
@@ -99,6 +101,7 @@ impl Definitions {
                 )
                 .hint("give it an `object`");
         }
+        self.check_plays(&parts, diagnostics);
         self.checked_blueprint(parts, &layers, diagnostics)
     }
 
@@ -181,6 +184,11 @@ impl Definitions {
         let mut vars = Vars::default();
         vars.declare(starts.vars.iter().map(|&(var, start)| (var.name, start)));
         vars.declare([(hidden::time_scale(), Value::Float(1.0))]);
+        if self.reads_motions && parts.animator.is_some() {
+            vars.declare(
+                [hidden::current_motion(), hidden::next_motion()].map(|var| (var, Value::Name(None))),
+            );
+        }
         uses.extend(layers.iter().map(|layer| (&layer.uses, System::Interaction.into())));
         let interactor = layers.iter().rev().find_map(|layer| layer.interactor.clone());
         self.watch(&mut vars, &uses, interactor.is_some());
@@ -224,6 +232,7 @@ impl Definitions {
             lent.charts.extend(uses.charts.iter().map(|chart| chart.name));
             lent.vars
                 .extend(vars.replicated().map(|(name, _)| name).filter(|name| uses.assigned.contains(name)));
+            lent.cues.extend(uses.plays.iter().map(|played| played.cue));
             lent.emits.extend_from_slice(&uses.emits);
             lent.triggers.extend(uses.triggers.iter().map(|trigger| trigger.name));
         }

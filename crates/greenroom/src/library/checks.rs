@@ -27,6 +27,7 @@ pub(super) fn check(definitions: &Definitions, diagnostics: &mut Diagnostics) {
     if is_sound(FileKind::Animator) {
         triggers_are_consumed(definitions, diagnostics);
     }
+    super::motions::check(definitions, diagnostics);
     if is_sound(FileKind::Brain) {
         requests_are_understood(definitions, diagnostics);
     }

@@ -46,6 +46,7 @@ pub(super) fn compile(
         damaged: FxHashSet::default(),
         watched_on_users: Vec::new(),
         read_across: FxHashSet::default(),
+        reads_motions: false,
         directory: None,
         register,
     };
@@ -64,6 +65,8 @@ pub(super) fn compile(
 
     definitions.watched_on_users =
         definitions.all_uses().flat_map(|uses| &uses.watched_on_user).copied().collect();
+    let reads_motions = definitions.all_uses().any(|uses| uses.reads_motions);
+    definitions.reads_motions = reads_motions;
     let foreign_states: Vec<Mention> =
         definitions.all_uses().flat_map(|uses| &uses.foreign_states).cloned().collect();
     chart::link(&mut definitions.charts, &foreign_states, &mut diagnostics);

@@ -9,6 +9,7 @@ mod folder;
 mod kind;
 mod loading;
 mod manifest;
+mod motions;
 mod recipe;
 mod sources;
 
@@ -124,6 +125,8 @@ pub(crate) struct Definitions {
     watched_on_users: Vec<Name>,
     /// The variables that some file reads of another actor.
     read_across: FxHashSet<Name>,
+    /// Whether any file reads `animator.current` or `animator.next`.
+    reads_motions: bool,
     /// Kept only if some file needed it.
     directory: Option<Arc<Directory>>,
 }

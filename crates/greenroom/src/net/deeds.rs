@@ -1,7 +1,7 @@
 //! Between what happens in a runtime and what is said of it, in both directions.
 
 use super::protocol::{Appearance, BrainNews, Deed, History, Pause};
-use crate::base::{ActorId, EffectKind, Name, News, Type, Value, hidden};
+use crate::base::{ActorId, Cue, EffectKind, Name, News, Type, Value, hidden};
 use crate::runtime::Runtime;
 
 impl Deed {
@@ -13,6 +13,7 @@ impl Deed {
             News::Effect(EffectKind::Finished { chart }) => Self::Finished { chart },
             News::Effect(EffectKind::Emitted { name, fields }) => Self::Emitted { name, fields },
             News::Trigger(name) => Self::Trigger { name },
+            News::Play(Cue { state, layer, blend }) => Self::Play { state, layer, blend },
             News::Event(event) => Self::Event { event },
             _ => return None,
         })
@@ -36,8 +37,15 @@ impl Deed {
                 world.report(actor, EffectKind::Emitted { name, fields });
             }
             Self::Trigger { name } => {
-                world.set(actor, hidden::trigger(name), true.into());
-                world.announce(actor, News::Trigger(name));
+                runtime.set_trigger(actor, hidden::trigger(name));
+                runtime.world.announce(actor, News::Trigger(name));
+            }
+            Self::Play { state, layer, blend } => {
+                let cue = Cue { state, layer, blend };
+                // The machine that ran the chart has warned of an actor that cannot play it.
+                if runtime.play_cue(actor, cue).is_ok() {
+                    runtime.world.announce(actor, News::Play(cue));
+                }
             }
         }
         true
@@ -125,6 +133,7 @@ impl Deed {
             }),
             Self::Var { name, .. } => lent.vars.contains(name),
             Self::Trigger { name } => lent.triggers.contains(name),
+            &Self::Play { state, layer, blend } => lent.cues.contains(&Cue { state, layer, blend }),
             Self::Event { event } => runtime.is_from_owner(event.name),
         }
     }

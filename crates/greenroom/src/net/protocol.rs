@@ -69,6 +69,7 @@ wire! {
         Var { name: Name, value: Value },
         Trigger { name: Name },
         Event { event: Event },
+        Play { state: Name, layer: Option<Name>, blend: Option<Time> },
     }
 }
 

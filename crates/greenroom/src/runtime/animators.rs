@@ -2,7 +2,7 @@
 
 use super::Runtime;
 use crate::animator::{Animator, AnimatorView, LayerSnapshot, Tick};
-use crate::base::{ActorId, Error, Name, News, System, Time};
+use crate::base::{ActorId, Cue, Error, Name, News, System, Time};
 
 /// Animators.
 impl Runtime {
@@ -51,8 +51,24 @@ impl Runtime {
 
     fn write_trigger(&mut self, actor: ActorId, trigger: Name, is_set: bool) -> Result<(), Error> {
         let var = self.animator(actor)?.def.trigger_var(trigger)?;
-        self.world.set(actor, var, is_set.into());
+        match is_set {
+            true => self.set_trigger(actor, var),
+            false => self.world.set(actor, var, false.into()),
+        }
         Ok(())
+    }
+
+    /// `var` is the trigger's hidden variable.
+    pub(crate) fn set_trigger(&mut self, actor: ActorId, var: Name) {
+        if let Some(animator) = self.animators.get_mut(actor) {
+            animator.set_trigger(&self.library.animators[animator.definition], &mut self.world, actor, var);
+        }
+    }
+
+    /// A copy that follows does nothing, because the server's layer is on its way.
+    pub(crate) fn play_cue(&mut self, actor: ActorId, cue: Cue) -> Result<(), Error> {
+        let animator = self.animators.get_mut(actor).ok_or(Error::Lacks("animator"))?;
+        animator.play(&self.library.animators[animator.definition], &mut self.world, actor, cue)
     }
 
     fn go_to_motion(&mut self, actor: ActorId, to: (Name, Name), fade: Option<Time>) -> Result<(), Error> {

@@ -67,9 +67,9 @@ impl Runtime {
             Command::Trigger { to, trigger, var, location, is_private } if world.is_alive(to) => {
                 match world.get(to, var) {
                     Some(_) => {
-                        world.set(to, var, Value::Bool(true));
+                        self.set_trigger(to, var);
                         if !is_private {
-                            world.announce(to, News::Trigger(trigger));
+                            self.world.announce(to, News::Trigger(trigger));
                         }
                     }
                     None => world.warn(
@@ -77,6 +77,13 @@ impl Runtime {
                         location,
                         format!("the actor has no animator with a trigger named `{trigger}`"),
                     ),
+                }
+            }
+            Command::Play { to, cue, location, is_private } if world.is_alive(to) => {
+                match self.play_cue(to, cue) {
+                    Ok(()) if is_private => {}
+                    Ok(()) => self.world.announce(to, News::Play(cue)),
+                    Err(error) => self.world.warn(to, location, format!("`play` does nothing, as {error}")),
                 }
             }
             Command::Request { to, request, location } if world.is_alive(to) => {
@@ -106,7 +113,11 @@ impl Runtime {
             Command::Request { request, location, .. } => {
                 undeliverable(world, request.state, location, "its addressee is gone")
             }
-            Command::CancelSend { .. } | Command::Pause { .. } | Command::Despawn(_) | Command::Raise(_) => {}
+            Command::CancelSend { .. }
+            | Command::Play { .. }
+            | Command::Pause { .. }
+            | Command::Despawn(_)
+            | Command::Raise(_) => {}
         }
     }
 }

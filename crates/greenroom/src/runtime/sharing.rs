@@ -66,14 +66,16 @@ impl Runtime {
         }
     }
 
-    /// Whether a chart that runs here sets a trigger, or changes something that its animator's conditions read.
+    /// Whether a chart that runs here sets a trigger, plays a motion, or changes something that its animator's conditions read.
     fn steers_animator(&self, id: ActorId, charts: &[u32]) -> bool {
         let Some(animator) = self.animators.get(id) else { return false };
         let read = &self.library.animators[animator.definition].steered_by;
         let charts = charts.iter().copied().filter(|&chart| self.runs_here(id, chart)).collect();
         self.library.uses_of(&Parts { charts, ..Parts::default() }).into_iter().any(|(uses, _)| {
             let counters = uses.vars.iter().map(|var| &var.name).filter(|&&name| hidden::is_read_only(name));
-            !uses.triggers.is_empty() || uses.assigned.iter().chain(counters).any(|name| read.contains(name))
+            !uses.triggers.is_empty()
+                || !uses.plays.is_empty()
+                || uses.assigned.iter().chain(counters).any(|name| read.contains(name))
         })
     }
 

@@ -5,7 +5,9 @@ use super::quantifying::{Tally, candidates, it};
 use super::using::Outlook;
 use super::{Network, Peer, Session};
 use crate::animator::LayerView;
-use crate::base::{ActorId, ClientId, Error, Fields, Location, Name, Offence, Type, Value, Words, words};
+use crate::base::{
+    ActorId, ClientId, Error, Fields, Location, Name, Offence, Type, Value, Words, hidden, words,
+};
 use crate::expr::{Cursor, Expr, Frame, Lookup, Mistake, Quantifier, Scope, Term, Word};
 use crate::library::Definitions;
 use crate::source::{Code, Vocabulary, is_name_char};
@@ -15,6 +17,7 @@ words! {
         BrainState = "brain.state",
         BrainPrevious = "brain.previous",
         BrainAnswer = "brain.answer",
+        AnimatorFrame = "animator.frame",
         Focus = "focus",
         UsePhase = "use.phase",
         UseRefusal = "use.refusal",
@@ -170,6 +173,16 @@ impl<'a> Prober<'a> {
                     Type::Bool,
                 ))
             }
+            ([actor, "window"], Some(window)) => {
+                let member = self.cast.find(actor, range.clone())?;
+                let animator = member.require("animator", member.blueprint.parts.animator, range.clone())?;
+                let known: Vocabulary = self.definitions.animators[animator].windows().collect();
+                if !known.contains(window) {
+                    return Err(Mistake::unknown("window", window, range, known.iter())
+                        .hint("name one of the `windows` of its animator's clips"));
+                }
+                Ok((Probe::Var(member.name, hidden::window(window)), Type::Bool))
+            }
             ([actor, sense @ ("sees" | "suspicion")], Some(target)) => {
                 let member = self.cast.find(actor, range.clone())?;
                 member.require("brain", member.blueprint.parts.brain, range.clone())?;
@@ -312,7 +325,7 @@ fn probe_of(member: &Member, what: &str, lookup: &Lookup<'_>) -> Result<(Probe, 
     }
     let ty = match reading {
         Reading::Paused | Reading::ObjectCooling => Type::Bool,
-        Reading::ObjectUsers => Type::Int,
+        Reading::AnimatorFrame | Reading::ObjectUsers => Type::Int,
         Reading::UseProgress => Type::Float,
         Reading::Focus | Reading::UseTarget | Reading::ObjectUser => Type::Actor,
         _ => Type::Name,
@@ -420,6 +433,7 @@ impl Reading {
             Self::BrainState => runtime.brain(id)?.state().into(),
             Self::BrainPrevious => runtime.brain(id)?.previous().into(),
             Self::BrainAnswer => runtime.brain(id)?.answer().map_or("", |answer| answer.as_str()).into(),
+            Self::AnimatorFrame => runtime.animator(id)?.first_layer().frame().map_or(-1, i64::from).into(),
             Self::Focus => runtime.interactor(id)?.focus().into(),
             Self::UsePhase => runtime.interactor(id)?.phase().as_str().into(),
             Self::UseRefusal => {

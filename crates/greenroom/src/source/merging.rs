@@ -18,9 +18,21 @@ pub(super) fn extend(base: Node, mut heir: Node) -> Node {
         "vars" | "params" if base.is_map() && heir.is_map() => {
             merge_maps(base, heir, |_, base, heir| merge_variable(base, heir))
         }
+        "triggers" if base.is_map() != heir.is_map() && !heir.is_empty() => {
+            merge_maps(as_map(base), as_map(heir), merge)
+        }
         _ if SETS.contains(&key) && !base.is_map() && !heir.is_map() => unite(base, heir),
         _ => merge(key, base, heir),
     })
+}
+
+/// A list of names, as a map of each to no settings.
+fn as_map(node: Node) -> Node {
+    let entries = |item: &Node| match item.is_map() {
+        true => item.peek_entries().to_vec(),
+        false => vec![(item.clone(), Node { kind: NodeKind::Map(Vec::new()), span: item.span })],
+    };
+    Node { kind: NodeKind::Map(node.one_or_many().iter().flat_map(entries).collect()), span: node.span }
 }
 
 fn merge(key: &str, base: Node, heir: Node) -> Node {

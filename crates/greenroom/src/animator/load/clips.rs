@@ -31,9 +31,10 @@ impl Loader<'_> {
             }
         }
         events.sort_by_key(|event| event.at);
+        let windows = self.windows(keys, length, frames.as_ref());
         self.clips.add(
             name,
-            Clip { name, length: length.unwrap_or_default(), loops, frames, events: events.into() },
+            Clip { name, length: length.unwrap_or_default(), loops, frames, events: events.into(), windows },
         );
     }
 
@@ -71,7 +72,12 @@ fn read_frames(reader: &mut Reader, node: &Node) -> Option<Range<u32>> {
         .or_else(|| reader.expected("at least one frame, as in `8..13`", node))
 }
 
-fn read_moment(reader: &mut Reader, node: &Node, length: Time, frames: Option<&Range<u32>>) -> Option<Time> {
+pub(super) fn read_moment(
+    reader: &mut Reader,
+    node: &Node,
+    length: Time,
+    frames: Option<&Range<u32>>,
+) -> Option<Time> {
     if let Some(number) = node.scalar().and_then(|text| text.strip_prefix("frame")) {
         let Some(frames) = frames else {
             reader
@@ -91,7 +97,7 @@ fn read_moment(reader: &mut Reader, node: &Node, length: Time, frames: Option<&R
     // A length from a model is seldom the round number that people know it by.
     if at > length + Time::from_millis(1) {
         reader
-            .error(Code::BadValue, node.span, format!("this event comes after the clip's end, at {length}"))
+            .error(Code::BadValue, node.span, format!("this comes after the clip's end, at {length}"))
             .hint("write `100%` for the end");
         return None;
     }

@@ -15,6 +15,19 @@ words! {
 }
 
 static EVENT: Shape = ACTIONS;
+static WINDOW: Shape = Shape::List(&Shape::Text);
+
+pub(super) static TRIGGER: Form = Form {
+    name: "a trigger",
+    keys: &[Key::new(
+        "expire",
+        Shape::Text,
+        "How long it stays set if no transition takes it. By default `never`.",
+    )],
+};
+
+static TRIGGER_SETTINGS: Shape = Shape::Form(&TRIGGER);
+static TRIGGERS: Shape = Shape::Either(&[Shape::Text, Shape::Map(&TRIGGER_SETTINGS)]);
 
 pub(super) static CLIP: Form = Form {
     name: "a clip",
@@ -34,6 +47,11 @@ pub(super) static CLIP: Form = Form {
             "Whether it starts over at its end. By default it holds its last pose.",
         ),
         Key::new("events", Shape::Map(&EVENT), "Actions by when they run: `0.5s`, `25%` or `frame 10`."),
+        Key::new(
+            "windows",
+            Shape::Map(&WINDOW),
+            "Stretches that `window(NAME)` reads, each as `[40%, 80%]`.",
+        ),
     ],
 };
 
@@ -203,7 +221,11 @@ pub(crate) static FORM: Form = Form {
             "The joint whose movement over the ground is given to the game.",
         ),
         VARS,
-        Key::new("triggers", Shape::NAMES, "Flags that stay set until a transition takes them."),
+        Key::new(
+            "triggers",
+            Shape::OneOrMany(&TRIGGERS),
+            "Flags that stay set until a transition takes them.",
+        ),
         Key::new("clips", Shape::Map(&ONE_CLIP), "The clips that states play, by name."),
         Key::new(
             "masks",

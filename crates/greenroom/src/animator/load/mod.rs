@@ -6,6 +6,7 @@ mod layers;
 mod motions;
 mod outline;
 mod transitions;
+mod windows;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,7 +15,7 @@ use super::definition::{AnimatorDef, Clip};
 use super::inputs::{Input, Owner, Quantity};
 use super::lints;
 use super::rig::Rig;
-use crate::base::{Catalog, Name, System};
+use crate::base::{Catalog, Name, System, Time};
 use crate::expr::Context;
 use crate::source::{Code, Keys, Mention, Node, Reader, parse_number};
 
@@ -26,23 +27,27 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> AnimatorDef 
         context: Context::new(System::Animator),
         triggers: Catalog::new("trigger"),
         trigger_vars: FxHashSet::default(),
+        lifetimes: Vec::new(),
+        windows: Catalog::new("window"),
         clips: Catalog::new("clip"),
         inputs: Vec::new(),
         shared_inputs: FxHashMap::default(),
         owner: Owner::default(),
     };
     loader.context.read_vars(loader.reader, keys.get("vars"));
-    let triggers = loader.reader.mentions(keys.each("triggers"));
-    triggers.iter().for_each(|trigger| loader.trigger(trigger));
+    let triggers = loader.triggers(keys);
     loader.reader.entries(keys.get("clips")).iter().for_each(|(key, node)| loader.clip(key, node));
     let (layers, tracks) = loader.layers(keys);
 
     let mut uses = loader.context.uses;
     let steered_by = uses.watched.as_slice().into();
     uses.watched.extend(loader.inputs.iter().flat_map(|input| input.expr.vars()));
-    let animator = AnimatorDef {
+    let mut animator = AnimatorDef {
         name,
         triggers: loader.triggers,
+        lifetimes: loader.lifetimes.into(),
+        windows: loader.windows,
+        strays: Vec::new(),
         clips: loader.clips,
         layers: layers.into(),
         tracks,
@@ -53,6 +58,7 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> AnimatorDef 
     };
     if !reader.diagnostics.has_errors() {
         lints::check(&animator, &triggers, reader);
+        animator.strays = lints::strays(&animator, reader);
     }
     animator
 }
@@ -63,6 +69,8 @@ struct Loader<'r> {
     rig: Rig,
     triggers: Catalog<Name>,
     trigger_vars: FxHashSet<Name>,
+    lifetimes: Vec<(Name, Time)>,
+    windows: Catalog<Name>,
     clips: Catalog<Clip>,
     inputs: Vec<Input>,
     shared_inputs: FxHashMap<Box<str>, u32>,

@@ -171,6 +171,7 @@ pub struct StateBuilder {
     default: Option<RuleBuilder>,
     task: Option<String>,
     chart: Option<String>,
+    play: Option<Yaml>,
     arguments: Vec<(String, Yaml)>,
     results: Vec<(String, Yaml)>,
     done: Vec<RuleBuilder>,
@@ -188,6 +189,7 @@ impl StateBuilder {
             default: None,
             task: None,
             chart: None,
+            play: None,
             arguments: Vec::new(),
             results: Vec::new(),
             done: Vec::new(),
@@ -226,6 +228,25 @@ impl StateBuilder {
         Self { chart: Some(chart.into()), ..self }
     }
 
+    /// Cuts the actor's animator to one of its states on entry.
+    pub fn play(self, state: impl Into<String>) -> Self {
+        Self { play: Some(Yaml::Text(state.into())), ..self }
+    }
+
+    /// Fades one layer of the actor's animator to a state on entry.
+    pub fn cross_fade(
+        self,
+        layer: impl Into<String>,
+        state: impl Into<String>,
+        blend: impl Into<Time>,
+    ) -> Self {
+        let cue = Entries::default()
+            .with("state", Some(Yaml::Text(state.into())))
+            .with("layer", Some(Yaml::Text(layer.into())))
+            .with("blend", Some(Yaml::text(duration(blend.into()))));
+        Self { play: Some(cue.inline()), ..self }
+    }
+
     /// Gives the task an argument, as an expression.
     pub fn with(mut self, argument: impl Into<String>, expression: impl Into<String>) -> Self {
         self.arguments.push((argument.into(), Yaml::Text(expression.into())));
@@ -261,6 +282,7 @@ impl StateBuilder {
         let own = kind
             .with("task", self.task.as_ref().map(Yaml::text))
             .with("chart", self.chart.as_ref().map(Yaml::text))
+            .with("play", self.play.clone())
             .with("with", Entries::from(&*self.arguments).inline_if_any())
             .with("results", Entries::from(&*self.results).inline_if_any())
             .with("done", RuleBuilder::write_all(&self.done))
