@@ -3,7 +3,7 @@
 use super::instance::{Stage, Use};
 use super::policy::Step;
 use super::scene::Scene;
-use crate::base::{ActorId, System, UsePhase};
+use crate::base::{ActorId, System, UsePhase, hidden};
 
 impl Scene<'_> {
     /// Goes on from the move.
@@ -61,6 +61,12 @@ impl Scene<'_> {
         for (member, using) in self.uses_of(object).into_iter().filter(|(_, using)| using.stage.has_acted()) {
             self.wait_for_crew(member, using);
             self.run_exit(member);
+        }
+        // An `exit` that has put the state back is no reason to abort those who still wait in it.
+        if let Some(&(_, using)) = self.uses_of(object).first()
+            && self.world.get_as(object, hidden::object_state()) == Some(using.action(self.defs).state)
+        {
+            self.report_state(object);
         }
     }
 }

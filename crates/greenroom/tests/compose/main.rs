@@ -2,7 +2,10 @@
 
 mod actors;
 mod buffering;
+mod objects;
 mod reuse;
 mod rules;
+#[path = "../support/stage.rs"]
+mod stage;
 #[path = "../support/mod.rs"]
 mod support;

@@ -6,6 +6,7 @@ mod brains;
 mod budgets;
 mod composed_charts;
 mod experiences;
+mod interaction_composing;
 mod interaction_contention;
 mod interaction_policies;
 mod interaction_prediction;
@@ -19,5 +20,7 @@ mod relevance;
 mod rig;
 mod scenarios;
 mod simulation;
+#[path = "../support/stage.rs"]
+mod stage;
 #[path = "../support/mod.rs"]
 mod support;

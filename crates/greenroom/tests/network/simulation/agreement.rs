@@ -66,8 +66,13 @@ fn facts_of(runtime: &Runtime, actor: ActorId) -> Vec<String> {
     let states = runtime.active_states(actor).unwrap_or_default();
     facts.extend(states.iter().map(|state| format!("in {} of {}", state.path, state.chart)));
     facts.extend(runtime.object(actor).map(|object| {
-        let user = object.user().map(|user| runtime.name_of(user));
-        format!("{:?}, used by {user:?}, enabled {}", object.state(), object.is_enabled())
+        let user = Vec::from_iter(object.users().map(|user| runtime.name_of(user)));
+        format!(
+            "{:?}, used by {user:?}, enabled {}, cooling {}",
+            object.state(),
+            object.is_enabled(),
+            object.is_cooling()
+        )
     }));
     facts.extend(runtime.interactor(actor).map(|player| format!("use {}", player.phase())));
     facts.extend(runtime.brain(actor).map(|brain| format!("brain {}", brain.state())));

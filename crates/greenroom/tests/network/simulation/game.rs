@@ -106,10 +106,13 @@ impl Game {
         for _ in 0..2400 {
             let mut is_anyone_busy = false;
             for (peer, _, copy) in self.controls() {
-                let phase = self.network.runtime(peer).interactor(copy).unwrap().phase();
+                let player = self.network.runtime(peer).interactor(copy).unwrap();
+                let (phase, hides) = (player.phase(), player.verb().is_some_and(|verb| verb == "hide"));
                 is_anyone_busy |= phase != UsePhase::None;
                 if phase == UsePhase::Holding {
                     self.network.runtime_mut(peer).release(copy).unwrap();
+                } else if phase == UsePhase::Waiting || phase == UsePhase::Acting && hides {
+                    self.network.runtime_mut(peer).press(copy, &()).unwrap();
                 }
             }
             self.end_tasks(false);

@@ -9,16 +9,19 @@ use greenroom::{
 };
 
 use super::Verdict;
+use super::project::OBJECTS;
 
 pub(super) type Tally = BTreeMap<&'static str, u64>;
 
-pub(super) const COUNTED: [&str; 7] =
-    ["commits", "aborts", "refusals", "corrections", "resyncs", "returns", "switches"];
+pub(super) const COUNTED: [&str; 8] =
+    ["commits", "joint commits", "aborts", "refusals", "corrections", "resyncs", "returns", "switches"];
 
 #[derive(Default)]
 pub(super) struct Ledger {
     /// By the server's ids: how many uses of an object, or by a player, have finished.
     finished: BTreeMap<ActorId, i64>,
+    /// How many users the latest commit is for, and how many of them have reported it.
+    crew: (i64, i64),
     presses: BTreeMap<ActorId, i64>,
     /// The last commit of each object that each machine has heard of.
     serials: BTreeMap<(Peer, i64), i64>,
@@ -47,7 +50,15 @@ impl Ledger {
         match &effect.kind {
             EffectKind::UseFinished { object, .. } if peer == Peer::Server => {
                 let player = effect.actor.unwrap();
-                [player, *object].into_iter().for_each(|actor| *self.finished.entry(actor).or_default() += 1);
+                self.crew.1 += 1;
+                ensure!(self.crew.1 <= self.crew.0, "{player} finishes a use that is not committed");
+                if self.crew.1 == 1 {
+                    [player, *object]
+                        .into_iter()
+                        .for_each(|actor| *self.finished.entry(actor).or_default() += 1);
+                } else {
+                    *self.tally.entry("joint commits").or_default() += 1;
+                }
                 ensure!(
                     self.finished.get(&player) <= self.presses.get(&player),
                     "{player} has more commits than presses"
@@ -55,6 +66,10 @@ impl Ledger {
             }
             EffectKind::Emitted { name, fields, .. } if *name == "used" => {
                 let (id, serial) = (number(fields, "id"), number(fields, "serial"));
+                if peer == Peer::Server {
+                    ensure!(self.crew.0 == self.crew.1, "a commit is not reported by all of its users");
+                    self.crew = (number(fields, "crew"), 0);
+                }
                 let last = self.serials.insert((peer, id), serial);
                 ensure!(
                     last < Some(serial),
@@ -95,7 +110,7 @@ impl Ledger {
         let server = network.runtime(Peer::Server);
         for actor in server.actors() {
             let is_object = server.object(actor).is_ok();
-            if is_object { check_claim(network, actor) } else { check_use(server, actor) }?;
+            if is_object { check_claims(network, actor) } else { check_use(server, actor) }?;
             self.check_commits(network, actor, if is_object { "uses" } else { "score" })?;
         }
         network.clients().try_for_each(|client| check_client(network, client))
@@ -116,22 +131,38 @@ impl Ledger {
 
 fn claimed_by(runtime: &Runtime, player: ActorId) -> Option<ActorId> {
     let player = runtime.interactor(player).ok()?;
-    player
-        .target()
-        .filter(|_| matches!(player.phase(), UsePhase::Moving | UsePhase::Acting | UsePhase::Ending))
+    player.target().filter(|_| {
+        matches!(player.phase(), UsePhase::Moving | UsePhase::Waiting | UsePhase::Acting | UsePhase::Ending)
+    })
 }
 
-/// An object names one user, so a second fails this.
 fn check_use(server: &Runtime, player: ActorId) -> Verdict {
     let Some(object) = claimed_by(server, player) else { return Ok(()) };
-    let user = server.object(object).ok().and_then(|object| object.user());
-    ensure!(user == Some(player), "{player} is using {object}, whose user is {user:?}");
+    let is_user = server.object(object).is_ok_and(|object| object.users().any(|user| user == player));
+    ensure!(is_user, "{player} is using {object}, and has no slot in it");
     Ok(())
 }
 
-fn check_claim(network: &Network, object: ActorId) -> Verdict {
+fn check_claims(network: &Network, object: ActorId) -> Verdict {
     let server = network.runtime(Peer::Server);
-    let Some(user) = server.object(object).unwrap().user() else { return Ok(()) };
+    let users = Vec::from_iter(server.object(object).unwrap().users());
+    let name = server.name_of(object).unwrap().as_str();
+    let has_two = OBJECTS.iter().any(|(kind, keys, ..)| name.starts_with(kind) && keys.contains(": 2"));
+    ensure!(users.len() <= 1 + usize::from(has_two), "{object} has the users {users:?}");
+    let has_acted = |&&user: &&ActorId| {
+        matches!(server.interactor(user).unwrap().phase(), UsePhase::Acting | UsePhase::Ending)
+    };
+    let (inside, acting) =
+        (server.get::<i64>(object, "inside").unwrap(), users.iter().filter(has_acted).count());
+    ensure!(
+        (0..=acting as i64).contains(&inside),
+        "{object} is owed {inside} exits, and {acting} are acting"
+    );
+    users.into_iter().try_for_each(|user| check_claim(network, object, user))
+}
+
+fn check_claim(network: &Network, object: ActorId, user: ActorId) -> Verdict {
+    let server = network.runtime(Peer::Server);
     ensure!(claimed_by(server, user) == Some(object), "the claim on {object} outlives the use by {user}");
     let state = server.brain(user).unwrap().state();
     ensure!(state != "dead" && state != "stunned", "{user} is {state}, and still claims {object}");
@@ -153,6 +184,7 @@ fn check_client(network: &Network, client: ClientId) -> Verdict {
     }
     for object in client.actors().filter(|&actor| client.object(actor).is_ok()) {
         ensure!(client.get::<i64>(object, "ledger") == Ok(0), "a client commits a use of its {object}");
+        ensure!(client.get::<i64>(object, "inside") == Ok(0), "a client runs an `enter` of its {object}");
     }
     Ok(())
 }

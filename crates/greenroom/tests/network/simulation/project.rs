@@ -3,7 +3,7 @@
 use greenroom::Library;
 
 /// Each object's name, its own keys, its move and its action's work.
-pub(super) const OBJECTS: [(&str, &str, &str, &str); 8] = [
+pub(super) const OBJECTS: [(&str, &str, &str, &str); 13] = [
     ("switch", "", "", ""),
     ("door", "", "move: walk,", "task: turn,"),
     ("lever", "hold: 0.3s", "", "duration: 0.4s,"),
@@ -22,16 +22,26 @@ pub(super) const OBJECTS: [(&str, &str, &str, &str); 8] = [
     ),
     ("ladder", "cancel: on_release", "move: { task: walk, on: player },", "duration: 0.3s, on: predicted,"),
     ("chest", "usable_if: not locked", "", "duration: 0.5s, on: player,"),
+    ("bench", "slots: 2\ncooldown: 0.2s", "move: 0.1s,", "task: turn,"),
+    ("winch", "needs: 2", "move: walk,", "task: turn, on: predicted,"),
+    ("pump", "needs: 2\nwatchdog: 0.3s", "", "task: turn,"),
+    ("wardrobe", "verb: hide", "move: walk,", "until: press,"),
+    ("seesaw", "needs: 2\nverb: hide", "", "until: press,"),
 ];
 
-/// `ledger` is not replicated, so on a client it shows whether `do` has run there.
+/// `ledger` and `inside` are not replicated, so on a client they show whether actions have run there.
 fn object((name, keys, motion, work): (&str, &str, &str, &str)) -> (String, String) {
-    let commit = "do: [uses += 1, ledger += 1, user.score += 1, emit used id=id serial=uses]";
+    let crew = if keys.contains("needs: 2") { 2 } else { 1 };
+    let commit = format!(
+        "enter: inside += 1, exit: inside -= 1, \
+         do: [uses += 1, ledger += 1, user.score += 1, emit used id=id serial=uses crew={crew}]"
+    );
     let text = format!(
         "
 vars:
   id: 0
   ledger: 0
+  inside: 0
   uses: {{ value: 0, replicate: true }}
   locked: {{ value: false, replicate: true }}
 state: shut
