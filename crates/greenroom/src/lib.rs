@@ -167,8 +167,8 @@ pub use base::{
 pub use brain::BrainView;
 pub use chart::{ActionBuilder, ActiveState, ChartBuilder, RuleBuilder, StateBuilder};
 pub use experience::{
-    Availability, ContentSource, Data, Experience, ExperienceInfo, ExperienceTree, ExperienceView,
-    StageProgress, Startup, StartupChoice, Supplied,
+    Availability, ContentSource, Data, Experience, ExperienceInfo, ExperienceRequest, ExperienceTree,
+    ExperienceView, StageProgress, Startup, StartupChoice, Supplied,
 };
 pub use library::{FileKind, Library, Sources};
 pub use runtime::{InteractorView, Machine, ObjectView, Runtime, Spawn};

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Interest, Name, NameMap, Value, Watchers};
+use super::{Error, Interest, Name, NameMap, Value, Watchers};
 
 /// A variable whose name and type have been checked, from [`Library::var`](crate::Library::var).
 /// It works on any actor that has the variable.
@@ -132,6 +132,26 @@ impl Vars {
             }
         }
         self.values = values.into();
+    }
+
+    pub(crate) fn remove(&mut self, name: Name) {
+        let Self { layout, values } = self;
+        let Some(gone) = layout.slots.get(name).map(|slot| slot.index) else { return };
+        let layout = Arc::make_mut(layout);
+        layout.names.remove(gone as usize);
+        let old = std::mem::take(&mut layout.slots);
+        for (index, &name) in (0..).zip(&layout.names) {
+            old.get(name).inspect(|&&slot| layout.slots.insert(name, Slot { index, ..slot }));
+        }
+        *values = (0..).zip(&*values).filter(|&(index, _)| index != gone).map(|(_, &value)| value).collect();
+    }
+
+    /// The first of the other's variables that has another type here.
+    pub(crate) fn clash_with(&self, other: &Self) -> Option<Error> {
+        other.iter().find_map(|(name, value)| {
+            let (expected, found) = (self.get(name)?.ty(), value.ty());
+            (expected != found).then_some(Error::WrongType { name, expected, found })
+        })
     }
 
     pub(crate) fn take_interest(&mut self, interest: Interest, watchers: Watchers) {

@@ -24,6 +24,7 @@ wire! {
     pub(super) struct Choice {
         pub(super) tag: Name,
         pub(super) values: Fields,
+        pub(super) undoes_first: bool,
         /// Each member's tag and content id.
         chain: Vec<(Name, u64)>,
     }
@@ -41,7 +42,12 @@ wire! {
 impl Choice {
     pub(super) fn of(run: &Run) -> Self {
         let chain = run.members.iter().map(|Experience(member)| (member.tag, member.content_id));
-        Self { tag: run.tag, values: run.values.clone(), chain: chain.collect() }
+        Self {
+            tag: run.tag,
+            values: run.values.clone(),
+            undoes_first: run.undoes_first,
+            chain: chain.collect(),
+        }
     }
 
     /// The same chain out of a client's own content, or why there is none.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Availability, Data};
-use crate::base::{Location, Name, Role, Time, words};
+use super::{Availability, Cue, Data};
+use crate::base::{Fields, Location, Name, Role, Time, words};
 use crate::expr::{Uses, WorkDef};
 use crate::source::{Mention, Site};
 
@@ -22,6 +22,10 @@ impl Experience {
     pub(crate) fn uses(&self) -> &Uses {
         &self.0.uses
     }
+
+    pub(crate) fn cues(&self) -> impl Iterator<Item = &Cue> {
+        self.0.stages.iter().filter_map(|stage| stage.cue.as_deref())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +42,8 @@ pub(super) struct Definition {
     pub(super) children: Vec<Child>,
     pub(super) optional: Vec<Mention>,
     pub(super) extends: Vec<Mention>,
+    /// What its stages read of a request, with the defaults.
+    pub(super) values: Fields,
     pub(super) stages: Vec<Stage>,
     pub(super) data: Data,
     pub(super) payload: Data,
@@ -57,6 +63,7 @@ impl Definition {
             children: Vec::new(),
             optional: Vec::new(),
             extends: Vec::new(),
+            values: Fields::new(),
             stages: Vec::new(),
             data: Data::Nothing,
             payload: Data::Nothing,
@@ -102,6 +109,7 @@ pub(super) struct Stage {
     pub(super) name: Name,
     pub(super) work: WorkDef,
     pub(super) feature: Option<Name>,
+    pub(super) cue: Option<Arc<Cue>>,
     pub(super) on: RunsOn,
     pub(super) timeout: Option<Time>,
     pub(super) undo: Option<WorkDef>,

@@ -113,7 +113,8 @@ impl Experiences {
         match choice.members(&tree, self.follower.follows_server_chain) {
             Ok(members) => {
                 let mut run = Run::plan(world, choice.tag, members);
-                (run.values, run.activation) = (choice.values, activation);
+                (run.values, run.undoes_first, run.activation) =
+                    (choice.values, choice.undoes_first, activation);
                 self.accept(world, run);
             }
             Err(reason) => {

@@ -8,7 +8,7 @@ use super::leader::Leader;
 use super::placement::build_tree;
 use super::run::{Run, Shared, Undo};
 use super::waiters::Waiters;
-use super::{ContentSource, Experience, ExperienceTree, Startup, StartupChoice};
+use super::{ContentSource, Experience, ExperienceTree, Order, Startup, StartupChoice};
 use crate::base::{EffectKind, ExperienceState, Name, Ticket, Tier, Time, Work, World};
 use crate::source::Diagnostics;
 
@@ -37,6 +37,8 @@ pub(super) enum Wait {
 /// Why stages are being undone, which says whose.
 #[derive(Clone, Debug)]
 pub(super) enum Goal {
+    /// The running ones, because the request asked for that before it loads.
+    MakeRoom,
     /// The running ones, because the incoming chain has loaded.
     Switch,
     /// The incoming ones, because one of them failed.
@@ -115,6 +117,11 @@ impl Experiences {
     #[inline]
     pub(crate) fn is_idle(&self) -> bool {
         matches!(self.phase, Phase::None | Phase::Failed | Phase::Ready)
+    }
+
+    /// What a stage has asked of the runtime, which carries it out and then calls [`Self::proceed`].
+    pub(crate) fn take_order(&mut self) -> Option<Order> {
+        self.shared.order.take()
     }
 
     /// Whether an activation or a clear is under way.

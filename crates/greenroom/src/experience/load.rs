@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::definition::{About, Base, Child, Definition, RunsOn, Stage};
-use super::{Availability, Data, Experience};
-use crate::base::{Name, Time, Words};
-use crate::expr::{Context, WITH, WORK, WorkDef};
+use super::load_cue::{ADD, PER, SET, SPAWN, TO, read_cue};
+use super::{Availability, Cue, Data, Experience, UNDO_FIRST};
+use crate::base::{Fields, Name, Time, Words};
+use crate::expr::{Context, VARS, WITH, WORK, WorkDef, read_declaration};
 use crate::source::{Code, Form, Key, Keys, Mention, Node, NodeKind, Reader, Shape};
 
 const GUID: Key = Key::new("guid", Shape::Text, "A lasting id, which works wherever the tag does.");
@@ -29,6 +30,11 @@ pub(crate) static FORM: Form = Form {
         Key::new("optional", Shape::NAMES, "Experiences that run before this one, if they are available."),
         Key::new("extends", Shape::NAMES, "Experiences whose chains this one joins."),
         Key::new("incompatible", Shape::Text, "Why this build of the game cannot run it."),
+        Key::new(
+            "values",
+            VARS.shape,
+            "What a request may carry, with the defaults. Stages read `experience.NAME`.",
+        ),
         Key::new("stages", Shape::OneOrMany(&STAGE_OR_TASK), "What loads it, in order."),
         Key::new("data", Shape::Map(&Shape::Anything), "Values for the game to look up, by kind."),
         Key::new("payload", Shape::Map(&Shape::Anything), "More such values, searched after `data`."),
@@ -58,6 +64,11 @@ static STAGE: Form = Form {
         WITH,
         Key::new("duration", Shape::Duration, "A wait, in place of a task."),
         Key::new("feature", Shape::Text, "In place of a task: something that is on while any stage uses it."),
+        SPAWN,
+        PER,
+        ADD,
+        TO,
+        SET,
         Key::new("on", Shape::Words(RunsOn::WORDS), "The machines that run it. By default, all."),
         Key::new(
             "timeout",
@@ -71,9 +82,12 @@ static STAGE: Form = Form {
 pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Experience {
     let keys = reader.keys(root, &FORM);
     let mut context = Context::new(None);
+    let values = read_values(reader, keys);
+    context.event = Some(values.iter().map(|(name, value)| (name, value.ty())).collect());
     let stages = keys.each("stages").iter().filter_map(|node| read_stage(reader, &mut context, node));
     Experience(Arc::new(Definition {
         stages: stages.collect(),
+        values,
         tag: name,
         content_id: root.fingerprint(),
         site: reader.site(root.peek_entries().first().map_or(root.span, |(key, _)| key.span)),
@@ -88,6 +102,22 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Experience {
         payload: Data::from_entries(reader.entries(keys.get("payload"))),
         uses: context.uses,
     }))
+}
+
+fn read_values(reader: &mut Reader, keys: Keys<'_>) -> Fields {
+    const TAKEN: [&str; 5] = ["state", "current", "requested", "chain", UNDO_FIRST];
+
+    let entries = reader.entries(keys.get("values"));
+    let read = |(key, node): &(Node, Node)| {
+        let value = read_declaration(reader, key, node, false)?;
+        if TAKEN.contains(&value.name.as_str()) {
+            reader
+                .error(Code::BadValue, key.span, format!("`{}` cannot be the name of a value", value.name))
+                .hint(format!("{} mean something else", TAKEN.join(", ")));
+        }
+        Some((value.name, value.start))
+    };
+    entries.iter().filter_map(read).collect()
 }
 
 fn read_about(reader: &mut Reader, keys: Keys<'_>) -> About {
@@ -144,6 +174,7 @@ fn read_stage(reader: &mut Reader, context: &mut Context, node: &Node) -> Option
         name: default_name(&work),
         work,
         feature: None,
+        cue: None,
         on: RunsOn::All,
         timeout: None,
         undo: None,
@@ -158,21 +189,48 @@ fn read_stage(reader: &mut Reader, context: &mut Context, node: &Node) -> Option
     };
     let stage = plain(context.work_in(reader, keys).unwrap_or(WorkDef::Duration(Time::ZERO)));
     let feature = keys.read("feature", reader, Reader::name);
-    if let Some(span) = keys.span_of("feature")
-        && let Some(other) = ["task", "duration"].into_iter().find(|key| keys.get(key).is_some())
-    {
-        reader
-            .error(Code::Contradiction, span, format!("a stage has either a `feature` or a `{other}`"))
-            .hint("make them two stages");
+    let cue = read_cue(reader, context, keys);
+    let kind = read_kind(reader, keys).filter(|_| cue.is_some());
+    if let Some(kind) = kind {
+        reader.forbid(
+            keys,
+            "on",
+            &format!("does not go with `{kind}`, which the authority decides for everyone"),
+        );
     }
+    let on = match cue {
+        // Each machine runs its own `run: local` charts.
+        Some(Cue::Add(_)) => RunsOn::All,
+        Some(_) => RunsOn::Authority,
+        None => keys.read("on", reader, Reader::word).unwrap_or(RunsOn::All),
+    };
     Some(Stage {
-        name: keys.read("name", reader, Reader::name).or(feature).unwrap_or(stage.name),
+        name: keys
+            .read("name", reader, Reader::name)
+            .or(feature)
+            .or(kind.map(Name::new))
+            .unwrap_or(stage.name),
         feature,
-        on: keys.read("on", reader, Reader::word).unwrap_or(RunsOn::All),
+        cue: cue.map(Arc::new),
+        on,
         timeout: keys.read("timeout", reader, Reader::duration),
         undo: keys.read("undo", reader, |reader, node| context.work(reader, node)),
         ..stage
     })
+}
+
+/// The key that says what a stage does in place of a task. There may be only one.
+fn read_kind(reader: &mut Reader, keys: Keys<'_>) -> Option<&'static str> {
+    let given = |key: &&str| keys.get(key).is_some();
+    let mut kinds = ["spawn", "add", "set", "feature"].into_iter().filter(given);
+    let kind = kinds.next()?;
+    if let Some(other) = kinds.chain(["task", "duration"]).find(given) {
+        let span = keys.span_of(kind).unwrap_or(keys.span());
+        reader
+            .error(Code::Contradiction, span, format!("a stage has either a `{kind}` or a `{other}`"))
+            .hint("make them two stages");
+    }
+    Some(kind)
 }
 
 fn default_name(work: &WorkDef) -> Name {

@@ -3,6 +3,7 @@
 mod chain;
 mod check;
 mod content;
+mod cue;
 mod data;
 mod decision;
 mod definition;
@@ -10,7 +11,9 @@ mod follower;
 mod instance;
 mod leader;
 mod load;
+mod load_cue;
 mod placement;
+mod request;
 mod run;
 mod startup;
 mod step;
@@ -21,6 +24,7 @@ mod waiters;
 
 pub(crate) use check::{check, names};
 pub use content::ContentSource;
+pub(crate) use cue::{Addition, Cue, CueId, Entrance, Order, Origin, Setting};
 pub use data::Data;
 pub(crate) use decision::{Decision, Readiness};
 pub use definition::Experience;
@@ -28,6 +32,8 @@ pub(crate) use instance::Experiences;
 #[cfg(feature = "schema")]
 pub(crate) use load::FORM;
 pub(crate) use load::load;
+pub use request::ExperienceRequest;
+pub(crate) use request::{UNDO_FIRST, declared_values};
 pub use startup::{Startup, StartupChoice};
 pub use tree::{Availability, ExperienceInfo, ExperienceTree};
 pub use view::{ExperienceView, StageProgress, Supplied};

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::definition::Stage;
-use super::{Experience, StageProgress};
+use super::{CueId, Experience, Order, Origin, StageProgress};
 use crate::base::{EffectKind, Fields, Location, Name, TaskId, Time, Trace, Verdict, Work, World};
 use crate::expr::{Frame, WorkDef};
 
@@ -20,10 +20,18 @@ enum Step {
     },
 }
 
+/// What a step has started.
+#[derive(Clone, Copy, Debug, Default)]
+struct Begun {
+    task: Option<TaskId>,
+    cue: Option<CueId>,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Run {
     pub(super) tag: Name,
     pub(super) values: Fields,
+    pub(super) undoes_first: bool,
     /// The startup source that chose it, for a failure to name.
     pub(super) chosen_by: Option<Name>,
     /// In multiplayer, the number of the server's decision that began it.
@@ -33,8 +41,8 @@ pub(super) struct Run {
     pub(super) chain: Vec<Name>,
     steps: Vec<Step>,
     total: u32,
-    /// For each step that has begun and is not yet undone, the task that it started.
-    begun: Vec<Option<TaskId>>,
+    /// One for each step that has begun and is not yet undone.
+    begun: Vec<Begun>,
 }
 
 impl Run {
@@ -58,6 +66,7 @@ impl Run {
         Self {
             tag,
             values: Fields::new(),
+            undoes_first: false,
             chosen_by: None,
             activation: 0,
             members,
@@ -90,7 +99,7 @@ impl Run {
             if shared.data.acquire(experience) {
                 world.report(None, EffectKind::DataChanged { experience, loaded: true });
             }
-            self.begun.push(None);
+            self.begun.push(Begun::default());
         }
     }
 
@@ -103,22 +112,33 @@ impl Run {
         {
             world.report(None, EffectKind::FeatureChanged { feature, on: true });
         }
-        let work = start(&stage.work, world);
-        self.begun.push(if let Work::Host(task) = work { Some(task) } else { None });
+        let work = start(&stage.work, world, &self.values);
+        let cue = stage.cue.clone().zip(self.next_origin()).map(|(cue, origin)| {
+            shared.cues += 1;
+            let id = CueId(shared.cues);
+            shared.order = Some(Order::Begin { id, origin, cue, values: self.values.clone() });
+            id
+        });
+        self.begun.push(Begun { task: if let Work::Host(task) = work { Some(task) } else { None }, cue });
         Some(work)
     }
 
-    /// Undoes steps, latest first, until one starts an `undo` task. `None` once all are undone.
+    fn next_origin(&self) -> Option<Origin> {
+        let Step::Stage { member, stage, .. } = *self.steps.get(self.begun.len())? else { return None };
+        Some(Origin { experience: self.chain[member], content_id: self.members[member].0.content_id, stage })
+    }
+
+    /// Undoes steps, latest first, until one starts an `undo` task or gives an order. `None` once all are undone.
     pub(super) fn unwind(&mut self, world: &mut World, shared: &mut Shared) -> Option<Undo> {
         loop {
-            let task = self.begun.pop()?;
+            let begun = self.begun.pop()?;
             if let Step::Data { member } = self.steps[self.begun.len()] {
                 let experience = self.chain[member];
                 if shared.data.release(experience) {
                     world.report(None, EffectKind::DataChanged { experience, loaded: false });
                 }
             } else if let Some((progress, stage)) = self.next_stage()
-                && let Some(work) = undo_stage(progress.experience, stage, task, world, shared)
+                && let Some(work) = undo_stage(progress.experience, stage, begun, &self.values, world, shared)
             {
                 let deadline = stage.deadline(world.real_time());
                 return Some(Undo { work, deadline, stage: stage.name, location: stage.location });
@@ -130,7 +150,8 @@ impl Run {
 fn undo_stage(
     experience: Name,
     stage: &Stage,
-    task: Option<TaskId>,
+    Begun { task, cue }: Begun,
+    values: &Fields,
     world: &mut World,
     shared: &mut Shared,
 ) -> Option<Work> {
@@ -141,11 +162,13 @@ fn undo_stage(
     {
         world.report(None, EffectKind::FeatureChanged { feature, on: false });
     }
-    Some(start(stage.undo.as_ref()?, world))
+    shared.order = cue.map(Order::Undo);
+    let undo = stage.undo.as_ref().map(|undo| start(undo, world, values));
+    undo.or(cue.map(|_| Work::Until(Time::ZERO)))
 }
 
-fn start(work: &WorkDef, world: &mut World) -> Work {
-    work.start_as(world, &Frame::DETACHED, world.real_time(), None, |_| {})
+fn start(work: &WorkDef, world: &mut World, values: &Fields) -> Work {
+    work.start_as(world, &Frame::detached_with(values), world.real_time(), None, |_| {})
 }
 
 /// A stage's `undo` task, while it runs.
@@ -162,6 +185,9 @@ pub(super) struct Undo {
 pub(super) struct Shared {
     pub(super) data: Users,
     features: Users,
+    /// Nothing moves on until the runtime has taken this.
+    pub(super) order: Option<Order>,
+    cues: u64,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -3,9 +3,10 @@
 use super::chain::chain_for;
 use super::follower::{has_server, refuse_request};
 use super::instance::{Experiences, Failure, Goal, Phase, Wait};
+use super::request::complete;
 use super::run::Run;
-use super::{Experience, ExperienceTree, StartupChoice};
-use crate::base::{EffectKind, Fields, Name, Outcome, Time, Trace, Verdict, Work, World};
+use super::{Experience, ExperienceRequest, ExperienceTree, StartupChoice};
+use crate::base::{EffectKind, Name, Outcome, Time, Trace, Verdict, Work, World};
 
 impl Experiences {
     pub(crate) fn step(&mut self, world: &mut World) {
@@ -13,13 +14,27 @@ impl Experiences {
             self.begin_play(world);
         }
         if matches!(self.phase, Phase::Resolving) {
-            self.enter(world, Phase::Loading(Wait::Delay { until: Time::ZERO }));
-            self.approach_stage(world);
+            if self.running.is_some() && self.incoming.as_ref().is_some_and(|run| run.undoes_first) {
+                self.begin_undoing(world, Goal::MakeRoom);
+            } else {
+                self.begin_loading(world);
+            }
         }
-        while self.advance_loading(world) {}
+        self.proceed(world);
+    }
+
+    /// Goes on until something must be waited for.
+    pub(crate) fn proceed(&mut self, world: &mut World) {
+        self.advance_undoing(world);
+        while self.shared.order.is_none() && self.advance_loading(world) {}
         self.advance_undoing(world);
         self.apply_held(world);
         self.lift_barriers(world);
+    }
+
+    pub(super) fn begin_loading(&mut self, world: &mut World) {
+        self.enter(world, Phase::Loading(Wait::Delay { until: Time::ZERO }));
+        self.approach_stage(world);
     }
 
     fn begin_play(&mut self, world: &mut World) {
@@ -29,7 +44,7 @@ impl Experiences {
         }
         if let Some(StartupChoice { experience, source }) = self.startup_choice(world) {
             world.report(None, EffectKind::ExperienceChosen { experience, source });
-            self.resolve(world, experience, Fields::new(), Some(source));
+            self.resolve(world, experience.into(), Some(source));
         } else if let Some(reason) = self.tree(world).failure.clone() {
             self.enter(world, Phase::Failed);
             self.waiters.announce_failure(world, &reason);
@@ -38,13 +53,14 @@ impl Experiences {
     }
 
     /// Tells whether the request was accepted.
-    pub(crate) fn request(&mut self, world: &mut World, name: Name, values: Fields) -> bool {
+    pub(crate) fn request(&mut self, world: &mut World, request: ExperienceRequest) -> bool {
+        let name = request.tag;
         if has_server(world) {
             refuse_request(world, Some(name));
             return false;
         }
         if !self.is_busy() {
-            return self.resolve(world, name, values, None);
+            return self.resolve(world, request, None);
         }
         let reason = format!("busy: the experience is still {}", self.state());
         world.warn(None, None, format!("`{name}` is refused as {reason}"));
@@ -52,14 +68,18 @@ impl Experiences {
         false
     }
 
-    fn resolve(&mut self, world: &mut World, name: Name, values: Fields, chosen_by: Option<Name>) -> bool {
+    fn resolve(&mut self, world: &mut World, request: ExperienceRequest, chosen_by: Option<Name>) -> bool {
+        let ExperienceRequest { tag: name, values, undoes_first } = request;
         let tree = self.tree(world).clone();
-        match tree.find_available(name) {
-            Ok(index) => {
-                let members = chain_for(&tree, index);
+        let found = tree.find_available(name).and_then(|index| {
+            let members = chain_for(&tree, index);
+            Ok((index, complete(values, &members)?, members))
+        });
+        match found {
+            Ok((index, values, members)) => {
                 trace_missing_options(world, &tree, &members);
                 let mut run = Run::plan(world, tree.entries[index].tag, members);
-                (run.values, run.chosen_by) = (values, chosen_by);
+                (run.values, run.undoes_first, run.chosen_by) = (values, undoes_first, chosen_by);
                 self.leader.choose(world, &mut run);
                 self.accept(world, run);
                 true
@@ -122,7 +142,8 @@ impl Experiences {
         true
     }
 
-    fn abandon(&mut self, world: &mut World, what_happened: &str) {
+    /// Fails the stage that is running.
+    pub(crate) fn abandon(&mut self, world: &mut World, what_happened: &str) {
         let Some(run) = &self.incoming else { return };
         let Some((progress, stage)) = run.latest_stage() else { return };
         let reason = format!("the stage `{}` of `{}` {what_happened}", stage.name, progress.experience);

@@ -35,7 +35,7 @@ impl Experiences {
         self.waiters.dismiss(world, "the runtime shut down");
         self.clear(world);
         while let Phase::Undoing { undo, .. } = &mut self.phase {
-            *undo = None;
+            (*undo, self.shared.order) = (None, None);
             self.advance_undoing(world);
         }
         self.phase = Phase::None;
@@ -51,12 +51,12 @@ impl Experiences {
             return;
         };
         loop {
-            if undo.is_some_and(|undo| !has_ended(undo, world)) {
+            if shared.order.is_some() || undo.is_some_and(|undo| !has_ended(undo, world)) {
                 return;
             }
             let mut unwind = |run: &mut Option<Run>| run.as_mut()?.unwind(world, shared);
             *undo = match goal {
-                Goal::Switch => unwind(running),
+                Goal::MakeRoom | Goal::Switch => unwind(running),
                 Goal::Recover(_) => unwind(incoming),
                 Goal::Clear => unwind(incoming).or_else(|| unwind(running)),
             };
@@ -69,6 +69,10 @@ impl Experiences {
 
     fn reach(&mut self, world: &mut World, goal: Goal) {
         match goal {
+            Goal::MakeRoom => {
+                self.running = None;
+                self.begin_loading(world);
+            }
             Goal::Switch => self.become_ready(world),
             Goal::Recover(failure) => {
                 self.incoming = None;

@@ -53,7 +53,7 @@ impl<'r> ExperienceView<'r> {
         self.run().map(|run| run.tag)
     }
 
-    /// The values of the action that asked for it, as in `experience results won=true`.
+    /// The request's values, as in `experience results won=true`, with the defaults that the chain declares.
     pub fn values(self) -> Option<&'r Fields> {
         self.run().map(|run| &run.values)
     }

@@ -334,6 +334,9 @@ impl Line<'_> {
         }
         let mention = self.mention(word.text, word.range.clone());
         self.context.uses.experiences.push(mention);
-        self.fields(cursor, values).map(|()| Verb::Experience(Some(word.name())))
+        while let Some(key) = cursor.option() {
+            self.value(&key, cursor, (key.text == "undo_first").then_some(Type::Bool), values)?;
+        }
+        Ok(Verb::Experience(Some(word.name())))
     }
 }

@@ -288,6 +288,20 @@ impl Line<'_> {
         }
     }
 
+    /// A stage has no actor. It reads only its request's values, which are handed over as an event's fields.
+    fn request_value(&self, lookup: &Lookup<'_>) -> Result<(Term, Type), Mistake> {
+        let (range, values) = (lookup.range.clone(), self.context.event.as_deref().unwrap_or_default());
+        let ["experience", value] = *lookup.path else {
+            return Err(Mistake::syntax(range, "there is no actor here, so there is nothing to read")
+                .hint("write a plain value, or `experience.VALUE`"));
+        };
+        match values.iter().find(|(name, _)| *name == value) {
+            Some(&(name, ty)) => Ok((Term::Field { name, ty }, ty)),
+            None => Err(Mistake::unknown("value", value, range, values.iter().map(|(name, _)| name))
+                .hint(format!("declare it with its default, as in `values: {{ {value}: 0 }}`"))),
+        }
+    }
+
     fn user_var(&self, var: &str, range: Range<usize>) -> Result<(Term, Type), Mistake> {
         let vars = self.context.user.as_deref().unwrap_or_default();
         match vars.iter().find(|(name, _)| *name == var) {
@@ -308,8 +322,7 @@ impl Scope for Line<'_> {
     fn resolve(&mut self, lookup: &Lookup<'_>) -> Result<(Term, Type), Mistake> {
         let range = lookup.range.clone();
         if self.context.system.is_none() {
-            return Err(Mistake::syntax(range, "there is no actor here, so there is nothing to read")
-                .hint("write a plain value"));
+            return self.request_value(lookup);
         }
         if let Some(found) = self.resolve_across(lookup)? {
             return Ok(found);

@@ -113,9 +113,12 @@ impl Context {
     }
 
     /// An expression, except that plain words which name no variable are a name, as in `route: north wing`.
-    fn argument(&mut self, reader: &mut Reader, node: &Node) -> Option<Expr> {
+    pub(crate) fn argument(&mut self, reader: &mut Reader, node: &Node) -> Option<Expr> {
         let is_literal = match &node.kind {
-            NodeKind::Scalar { text, .. } => self.system.is_none() || self.is_plain_text(text),
+            NodeKind::Scalar { text, .. } if self.system.is_none() => {
+                !text.split(|c| !is_name_char(c) && c != '.').any(|word| word.starts_with("experience."))
+            }
+            NodeKind::Scalar { text, .. } => self.is_plain_text(text),
             _ => true,
         };
         if !is_literal {

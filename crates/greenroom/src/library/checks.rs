@@ -1,7 +1,7 @@
 //! Checks of what each definition expects of the others.
 
 use super::events::Families;
-use super::{Definitions, FileKind, Parts};
+use super::{Definitions, FileKind, Parts, staged};
 use crate::base::{Error, Type};
 use crate::chart::Chart;
 use crate::experience;
@@ -13,6 +13,7 @@ pub(super) fn check(definitions: &Definitions, diagnostics: &mut Diagnostics) {
     for chart in definitions.all_uses().flat_map(|uses| &uses.charts) {
         definitions.look_up(FileKind::Chart, &definitions.charts, chart, diagnostics);
     }
+    staged::check(definitions, diagnostics);
     // A file with errors may well hold the name that seems to be missing.
     let is_sound = |kind| !definitions.has_damaged(kind);
     if is_sound(FileKind::Chart) {

@@ -57,7 +57,10 @@ impl Definitions {
         let mut directory = Directory::default();
         let files = self.actors.names().iter().zip(self.actors.items());
         let files = files.map(|(&name, actor)| (name, actor, true));
-        for (name, actor, is_file) in files.chain(cast.iter().map(|(name, actor)| (*name, actor, false))) {
+        let staged = self.staged_actors();
+        for (name, actor, is_file) in
+            files.chain(cast.iter().chain(&staged).map(|(name, actor)| (*name, actor, false)))
+        {
             let layers = actor.layers(self);
             let parts = self.parts_of(&layers, &mut Diagnostics::default());
             let tags = layers.iter().flat_map(|layer| &layer.tags).copied();

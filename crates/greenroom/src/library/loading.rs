@@ -139,7 +139,11 @@ fn character_vars(definitions: &Definitions, sources: &Sources) -> FieldTypes {
     let has_objects = sources.of_kind(FileKind::Object).next().is_some();
     let cast = if has_objects { scenario_actors(sources, None) } else { Vec::new() };
     let (mut vars, mut seen) = (FieldTypes::new(), FxHashSet::default());
-    for actor in definitions.actors.items().iter().chain(cast.iter().map(|(_, actor)| actor)) {
+    let characters = definitions.actors.items().iter().chain(cast.iter().map(|(_, actor)| actor));
+    // What a stage adds may reach a character.
+    let added = definitions.additions().map(ActorDef::adding);
+    let added = Vec::from_iter(added.map(|actor| ActorDef { interactor: Some(Arc::default()), ..actor }));
+    for actor in characters.chain(&added) {
         let layers = actor.layers(definitions);
         if layers.iter().any(|layer| layer.interactor.is_some()) {
             let parts = definitions.parts_of(&layers, &mut Diagnostics::default());

@@ -11,6 +11,7 @@ mod loading;
 mod manifest;
 mod recipe;
 mod sources;
+mod staged;
 
 use std::fmt;
 use std::path::Path;

@@ -9,6 +9,7 @@ use crate::interaction::Audience;
 impl Server {
     /// Empties the journal. `source` is a client that did these deeds itself, and must not hear them back.
     pub(super) fn broadcast(&mut self, source: Option<ClientId>) {
+        self.claim_staged_actors();
         let mut news = std::mem::take(&mut self.news);
         self.runtime.world.take_news(&mut news);
         let is_quiet = news.is_empty() && self.to_review.is_empty() && self.moved_clients.is_empty();

@@ -71,7 +71,9 @@ impl Server {
         connection.feed.resync(Outlook { runtime: &self.runtime, roster: &self.roster, client });
         self.report(NetEffect::ClientJoined { client, is_back });
         self.runtime.client_joined(client);
+        self.claim_staged_actors();
         self.tell_world("player_joined", client, is_back);
+        self.runtime.apply_outbox();
     }
 
     fn take(&mut self, client: ClientId, message: Up) -> Result<(), Offence> {

@@ -10,7 +10,7 @@ use crate::library::Recipe;
 
 /// Raise this with any change to a type that travels. `Hello` and `Down::Mismatch` must never change,
 /// because they are how different versions find each other out.
-pub(super) const VERSION: u32 = 3;
+pub(super) const VERSION: u32 = 4;
 
 pub(super) const MAGIC: &[u8] = b"greenroom";
 

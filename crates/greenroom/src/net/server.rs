@@ -278,6 +278,14 @@ impl Server {
         self.runtime.tell_world(event, &visitor, self.clients().count());
     }
 
+    /// Notes the owners of the actors that stages have spawned for clients.
+    pub(super) fn claim_staged_actors(&mut self) {
+        for (actor, owner) in self.runtime.take_unclaimed() {
+            self.roster.set_owner(actor, Some(owner));
+            self.moved_clients.push(owner);
+        }
+    }
+
     fn living_actors_of(&self, client: ClientId) -> Vec<ActorId> {
         self.roster.owned_by(client).filter(|&actor| self.runtime.exists(actor)).collect()
     }
@@ -308,6 +316,7 @@ impl Server {
         }
         to_resync.into_iter().for_each(|client| self.resync(client));
         for client in to_forget {
+            self.runtime.client_forgotten(client);
             for actor in self.living_actors_of(client) {
                 // An error only means that an earlier handover despawned this one.
                 self.set_owner(actor, None).ok();

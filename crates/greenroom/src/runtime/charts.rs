@@ -3,7 +3,7 @@
 use super::Runtime;
 use crate::base::{ActorId, Error, Event, Name, News, System, Watchers, hidden};
 use crate::chart::{ActiveState, Chart, Machines, RunsOn};
-use crate::library::Parts;
+use crate::library::{Blueprint, Parts};
 
 /// Charts.
 impl Runtime {
@@ -72,27 +72,8 @@ impl Runtime {
         if self.world.standing(id).is_copy() && self.library.charts[chart].runs_on != RunsOn::Local {
             return Err(Error::ServerOnly("start a chart that is not `run: local`"));
         }
-        let is_character = self.interactor(id).is_ok();
-        let parts = Parts { charts: vec![chart], ..Parts::default() };
-        let uses = self.library.uses_of(&parts);
-        let (added, _) = self.library.blueprint(parts, &[]);
-
-        let vars = &mut self.world.actor_mut(id).vars;
-        for (name, start) in added.vars.iter() {
-            if let Some(held) = vars.get(name).filter(|held| held.ty() != start.ty()) {
-                return Err(Error::WrongType { name, expected: held.ty(), found: start.ty() });
-            }
-        }
-        vars.declare(added.vars.iter());
-        // The actor's other definitions may be waiting for a state of this chart.
-        let counters = added.vars.iter().map(|(name, _)| name).filter(|&name| hidden::is_read_only(name));
-        counters.for_each(|counter| vars.watch(counter, Watchers::SYSTEMS | Watchers::URGENT));
-        self.library.watch(vars, &uses, is_character);
-        self.world.subscribe(id);
-        for (name, _) in added.vars.replicated() {
-            self.world.announce(id, News::Var(name));
-        }
-
+        let (added, _) = self.library.blueprint(Parts { charts: vec![chart], ..Parts::default() }, &[]);
+        self.gain_vars(id, &added)?;
         self.machines.get_or_insert_with(id, Machines::default).start(
             &self.library.charts,
             &mut self.world,
@@ -100,6 +81,24 @@ impl Runtime {
             chart,
         )?;
         self.apply_outbox();
+        Ok(())
+    }
+
+    /// Gives a living actor those of a blueprint's variables that it lacks, ready for the blueprint's charts.
+    pub(super) fn gain_vars(&mut self, id: ActorId, added: &Blueprint) -> Result<(), Error> {
+        let is_character = self.interactor(id).is_ok();
+        let vars = &mut self.world.actor_mut(id).vars;
+        vars.clash_with(&added.vars).map_or(Ok(()), Err)?;
+        vars.declare(added.vars.iter());
+        // The actor's other definitions may be waiting for a state of these charts.
+        let counters = added.vars.iter().map(|(name, _)| name).filter(|&name| hidden::is_read_only(name));
+        counters.for_each(|counter| vars.watch(counter, Watchers::SYSTEMS | Watchers::URGENT));
+        added.vars.replicated().for_each(|(name, _)| vars.watch(name, Watchers::NETWORK));
+        self.library.watch(vars, &self.library.uses_of(&added.parts), is_character);
+        self.world.subscribe(id);
+        if !self.world.standing(id).is_copy() {
+            added.vars.replicated().for_each(|(name, _)| self.world.announce(id, News::Var(name)));
+        }
         Ok(())
     }
 

@@ -5,24 +5,26 @@ use std::sync::Arc;
 use super::Runtime;
 use crate::base::{ClientId, Fields, Name, Offence, Role, Ticket, Tier, Time};
 use crate::experience::{
-    ContentSource, Decision, ExperienceTree, ExperienceView, Readiness, Startup, StartupChoice,
+    ContentSource, Decision, ExperienceRequest, ExperienceTree, ExperienceView, Readiness, Startup,
+    StartupChoice,
 };
 
 /// Switching experiences.
 impl Runtime {
-    /// Asks for the experience with this tag or guid, and tells whether the request was accepted.
+    /// Asks for an experience, by its tag, its guid or an [`ExperienceRequest`]. Tells whether that was accepted.
     /// Its stages begin on the next tick. Asking for the running experience restarts it.
     ///
     /// On a client, or while another is resolving, loading or deactivating, it is refused with a warning. One
     /// that cannot be activated is reported by [`ExperienceFailed`](crate::EffectKind::ExperienceFailed).
-    pub fn set_experience(&mut self, tag: impl Into<Name>) -> bool {
-        self.experiences.request(&mut self.world, tag.into(), Fields::new())
+    pub fn set_experience(&mut self, request: impl Into<ExperienceRequest>) -> bool {
+        self.experiences.request(&mut self.world, request.into())
     }
 
     /// Undoes every stage in reverse, those of an incoming experience first, and returns to none.
     /// That is done at once, unless a stage has an `undo` task to wait for. A client refuses, with a warning.
     pub fn clear_experience(&mut self) {
         self.experiences.request_clear(&mut self.world);
+        self.follow_cues();
     }
 
     /// The experience's state, chain, progress and data.
@@ -104,13 +106,14 @@ impl Runtime {
     pub(super) fn tick_experiences(&mut self) {
         if !self.experiences.is_idle() || self.world.is_networked() {
             self.experiences.step(&mut self.world);
+            self.follow_cues();
         }
     }
 
     /// No tag clears.
     pub(super) fn deliver_experience(&mut self, tag: Option<Name>, values: Fields) {
         match tag {
-            Some(tag) => _ = self.experiences.request(&mut self.world, tag, values),
+            Some(tag) => _ = self.set_experience(ExperienceRequest::written(tag, &values)),
             None => self.clear_experience(),
         }
     }
@@ -134,6 +137,7 @@ impl Runtime {
 
     pub(crate) fn client_joined(&mut self, client: ClientId) {
         self.experiences.leader.add_client(client);
+        self.seat(client);
     }
 
     pub(crate) fn client_left(&mut self, client: ClientId) {
@@ -161,6 +165,7 @@ impl Runtime {
 impl Runtime {
     pub(crate) fn follow_decision(&mut self, decision: Decision) {
         self.experiences.follow(&mut self.world, decision);
+        self.follow_cues();
     }
 
     /// What the server has not been told yet.

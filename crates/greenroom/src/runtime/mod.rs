@@ -5,6 +5,7 @@ mod animators;
 mod brains;
 mod charts;
 mod experiences;
+mod grants;
 mod interaction;
 mod machine;
 mod offspring;
@@ -13,6 +14,7 @@ mod remote_use;
 mod senses;
 mod sharing;
 mod spawn;
+mod staging;
 mod tasks;
 mod world_actor;
 
@@ -49,6 +51,7 @@ pub struct Runtime {
     animators: PerActor<Animator>,
     interaction: Interaction,
     experiences: Experiences,
+    staging: staging::Staging,
     blueprints: spawn::Blueprints,
     made_from: PerActor<Arc<Blueprint>>,
     /// The living actors that actions spawned.
@@ -72,7 +75,7 @@ impl Runtime {
     pub(crate) fn empty(Library(library): Library, seed: u64) -> Self {
         let mut world = World::new();
         world.rng = Rng::new(seed);
-        library.actors.items().iter().flat_map(|actor| &actor.tags).for_each(|&tag| world.declare_tag(tag));
+        library.tags().for_each(|tag| world.declare_tag(tag));
         Self {
             experiences: Experiences::new(&library.experiences),
             library,
@@ -82,6 +85,7 @@ impl Runtime {
             senses: Senses::default(),
             animators: PerActor::default(),
             interaction: Interaction::default(),
+            staging: staging::Staging::default(),
             blueprints: spawn::Blueprints::default(),
             made_from: PerActor::default(),
             offspring: FxHashSet::default(),

@@ -8,7 +8,7 @@ use super::Runtime;
 use crate::base::{
     ActorId, EffectKind, Error, Name, Place, Standing, Type, Value, Vec3, World, known, world_name,
 };
-
+use crate::experience::Entrance;
 use crate::library::{Blueprint, Definitions, Parts, Recipe};
 
 /// What to spawn. A plain name converts to one, as in `runtime.spawn("door")`.
@@ -100,6 +100,12 @@ impl Spawn {
     /// Which way it faces, in degrees: 0 faces −Z, and 90 faces +X.
     pub fn heading(self, heading: f32) -> Self {
         Self { heading: Some(heading), ..self }
+    }
+
+    /// A stage's actor, without its `vars`.
+    pub(super) fn entering(entrance: &Entrance, seat: Option<usize>) -> Self {
+        let (name, at) = (Some(entrance.name_for(seat)), entrance.spot_for(seat));
+        Self { recipe: Recipe::entering(entrance), name, at, heading: entrance.heading, vars: Vec::new() }
     }
 
     pub(crate) fn blueprint(&self, library: &Definitions) -> Result<Blueprint, Error> {
@@ -212,6 +218,7 @@ impl Runtime {
                 _ => self.world.set(id, var, value),
             }
         }
+        self.endow(id);
         self.world.complete_wiring(id);
         self.world.publish();
         self.world.report(id, EffectKind::Spawned);
@@ -223,6 +230,7 @@ impl Runtime {
         self.sensing().notice_place(id);
         brain.inspect(|&brain| self.attach_brain(id, brain));
         self.place_charts(id, charts, |_| true);
+        self.equip(id);
         if self.world.actor(id).name == Some(world_name()) {
             self.greet_local_player();
         }
@@ -253,6 +261,7 @@ impl Runtime {
         self.world.report(id, EffectKind::Despawned);
         self.world.remove_actor(id);
         self.made_from.remove(id);
+        self.staging.grants.forget(id);
         self.offspring.remove(&id);
     }
 }

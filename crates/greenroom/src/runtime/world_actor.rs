@@ -27,7 +27,7 @@ impl Runtime {
         }
     }
 
-    fn has_local_player(&self) -> bool {
+    pub(super) fn has_local_player(&self) -> bool {
         matches!(self.world.role, Role::Standalone | Role::ListenHost)
     }
 

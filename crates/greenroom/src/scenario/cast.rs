@@ -20,6 +20,8 @@ pub(super) struct Cast {
     pub(super) vocabulary: Arc<Vocabulary>,
     /// Whether `actors` as a whole is wrong, so that nobody can say who is missing.
     pub(super) is_damaged: bool,
+    /// What stages add, each with the tags and names that it goes to.
+    pub(super) additions: Vec<Arc<Blueprint>>,
     /// The machines, if there is a `network`.
     pub(super) roster: Option<Arc<Roster>>,
 }
@@ -28,17 +30,22 @@ pub(super) struct Cast {
 pub(super) struct Member {
     pub(super) name: Name,
     pub(super) blueprint: Arc<Blueprint>,
+    /// What stages may add to it.
+    pub(super) added: Vec<Arc<Blueprint>>,
     pub(super) owner: Option<ClientId>,
     /// False if it or one of its definitions has errors. Then nobody can say what it lacks.
     pub(super) is_sound: bool,
 }
 
 impl Cast {
-    pub(super) fn add(&mut self, member: Member) {
+    pub(super) fn add(&mut self, mut member: Member) {
+        let reaches = |to: &Name| *to == member.name || member.blueprint.tags.contains(to);
+        member.added =
+            self.additions.iter().filter(|added| added.tags.iter().any(reaches)).cloned().collect();
         let vocabulary = Arc::make_mut(&mut self.vocabulary);
         vocabulary.add(member.name);
-        vocabulary.extend(member.blueprint.vars.layout().names().iter().copied());
-        self.names.push(member.name);
+        vocabulary.extend(member.var_names());
+        self.names.extend((!self.members.contains_key(&member.name)).then_some(member.name));
         self.members.insert(member.name, member);
     }
 
@@ -62,12 +69,28 @@ impl Cast {
 }
 
 impl Member {
+    pub(super) fn new(name: Name, blueprint: Arc<Blueprint>) -> Self {
+        Self { name, blueprint, added: Vec::new(), owner: None, is_sound: true }
+    }
+
+    fn blueprints(&self) -> impl Iterator<Item = &Arc<Blueprint>> {
+        [&self.blueprint].into_iter().chain(&self.added)
+    }
+
+    fn var_names(&self) -> impl Iterator<Item = Name> {
+        self.blueprints().flat_map(|blueprint| blueprint.vars.layout().names()).copied()
+    }
+
     pub(super) fn var_type(&self, var: &str, range: Range<usize>) -> Result<Type, Mistake> {
-        let vars = &self.blueprint.vars;
-        vars.get(var.into()).map(|value| value.ty()).ok_or_else(|| {
-            Mistake::unknown("variable", var, range, vars.layout().names())
-                .hint(format!("declare it under the `vars` of `{}`, or of one of its definitions", self.name))
-        })
+        self.blueprints()
+            .find_map(|blueprint| blueprint.vars.get(var.into()))
+            .map(|value| value.ty())
+            .ok_or_else(|| {
+                Mistake::unknown("variable", var, range, self.var_names()).hint(format!(
+                    "declare it under the `vars` of `{}`, or of one of its definitions",
+                    self.name
+                ))
+            })
     }
 
     /// `part` is the key that would give the actor what it lacks.
@@ -80,10 +103,10 @@ impl Member {
 
     /// Every chart that may run on it.
     pub(super) fn charts(&self, definitions: &Definitions) -> Vec<u32> {
-        let parts = &self.blueprint.parts;
-        let inner = definitions.uses_of(parts).into_iter().flat_map(|(uses, _)| &uses.charts);
+        let parts = || self.blueprints().map(|blueprint| &blueprint.parts);
+        let inner = parts().flat_map(|parts| definitions.uses_of(parts)).flat_map(|(uses, _)| &uses.charts);
         let inner = inner.filter_map(|chart| definitions.charts.index_of(chart.name));
-        parts.charts.iter().copied().chain(inner).collect()
+        parts().flat_map(|parts| &parts.charts).copied().chain(inner).collect()
     }
 
     pub(super) fn check_state(

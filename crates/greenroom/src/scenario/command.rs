@@ -38,7 +38,7 @@ pub(super) enum Command {
     },
     PauseGame(bool),
     /// No tag clears.
-    Experience(Option<Name>),
+    Experience(Option<Name>, Values),
     /// No results fails the task.
     EndTask {
         task: Name,

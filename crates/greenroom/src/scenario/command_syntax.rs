@@ -8,7 +8,9 @@ use super::command::{Command, Connection, Order, Values};
 use super::placing::{Placing, point};
 use super::probe::{Formula, Prober};
 use super::roster::needed;
+use super::staged::value_type;
 use crate::base::{Assignment, Event, Location, Name, Request, Time, Type, Words, hidden, known};
+use crate::experience::UNDO_FIRST;
 use crate::expr::{Cursor, Mistake, Word, read_event_option, read_request_option};
 use crate::library::Definitions;
 use crate::runtime::Spawn;
@@ -80,9 +82,7 @@ impl Parser<'_> {
             "set" => self.set(cursor)?,
             "spawn" => self.spawn(cursor)?,
             "pause" | "resume" if cursor.rest().is_empty() => Command::PauseGame(verb.text == "pause"),
-            "experience" => Command::Experience(
-                Some(cursor.word("a tag, or `clear`")?.name()).filter(|tag| *tag != "clear"),
-            ),
+            "experience" => self.experience(cursor)?,
             "finish" | "fail" => self.end_task(verb.text == "finish", cursor)?,
             "answer" if cursor.eat_keyword("line_of_sight") => self.line_of_sight(cursor)?,
             "answer" => Command::Answer {
@@ -238,10 +238,8 @@ impl Parser<'_> {
                 let blueprint = spawn.unwrap_or_else(|| name.into()).blueprint(self.definitions);
                 let is_sound = blueprint.is_ok() && self.definitions.damaged.is_empty();
                 self.cast.add(Member {
-                    name,
-                    blueprint: Arc::new(blueprint.clone().unwrap_or_default()),
-                    owner: None,
                     is_sound,
+                    ..Member::new(name, Arc::new(blueprint.clone().unwrap_or_default()))
                 });
                 blueprint.map_err(|error| {
                     Mistake::from_error(cursor.since(start), &error).hint("write `spawn NAME from=FILE`")
@@ -275,6 +273,23 @@ impl Parser<'_> {
             *cursor = ahead;
         }
         placing.read(cursor)
+    }
+
+    /// `experience TAG [VALUE=EXPR] [undo_first=true]`, or `experience clear`
+    fn experience(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Command> {
+        let tag = Some(cursor.word("a tag, or `clear`")?.name()).filter(|tag| *tag != "clear");
+        let mut values = Values::new();
+        while tag.is_some()
+            && let Some(key) = cursor.option()
+        {
+            let ty = if key.text == UNDO_FIRST {
+                Some(Type::Bool)
+            } else {
+                value_type(self.definitions, key.name())
+            };
+            values.push((key.name(), self.formula(cursor, ty)?));
+        }
+        Ok(Command::Experience(tag, values))
     }
 
     fn end_task(&mut self, succeeds: bool, cursor: &mut Cursor<'_>) -> Parsed<Command> {

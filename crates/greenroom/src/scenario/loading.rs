@@ -72,6 +72,7 @@ impl Script {
             self.actors.splice(..0, the_world(reader, root, definitions));
         }
         self.actors.iter().for_each(|member| self.cast.add(member.clone()));
+        self.cast.learn_stages(definitions);
         for node in keys.each("steps") {
             if reader.diagnostics.is_full() {
                 break;
@@ -99,7 +100,7 @@ fn the_world(reader: &Reader, root: &Node, definitions: &Definitions) -> Option<
     // The library has reported what is wrong with the file.
     let blueprint = definitions.describe(&actor, &mut Diagnostics::default());
     let is_sound = rests_on_sound_files(&actor, &blueprint, definitions);
-    Some(Member { name: world_name(), blueprint: Arc::new(blueprint), owner: None, is_sound })
+    Some(Member { is_sound, ..Member::new(world_name(), Arc::new(blueprint)) })
 }
 
 fn world_file(reader: &Reader, node: &Node, definitions: &Definitions) -> Option<Mention> {
@@ -123,7 +124,7 @@ fn read_member(
     let is_sound = !reader.diagnostics.has_errors() && rests_on_sound_files(&actor, &blueprint, definitions);
     let own = std::mem::replace(&mut reader.diagnostics, before);
     reader.diagnostics.append(own);
-    Some(Member { name: reader.name(name)?, blueprint: Arc::new(blueprint), owner, is_sound })
+    Some(Member { owner, is_sound, ..Member::new(reader.name(name)?, Arc::new(blueprint)) })
 }
 
 fn read_owner(reader: &mut Reader, node: &Node, cast: &Cast) -> Option<ClientId> {

@@ -33,6 +33,7 @@ mod quantifying;
 mod roster;
 mod session;
 mod stage;
+mod staged;
 mod stimuli;
 mod timeline;
 mod using;

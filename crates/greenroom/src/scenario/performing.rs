@@ -6,6 +6,7 @@ use super::{LineKind, Peer, Session};
 use crate::base::{
     ActorId, Answer, EffectKind, Error, Event, Fields, Name, Place, Request, Time, Value, Vec3,
 };
+use crate::experience::ExperienceRequest;
 use crate::expr::{assigned, request_with};
 
 impl Session {
@@ -33,8 +34,11 @@ impl Session {
                 self.noise(source, &values)?;
             }
             Command::PauseGame(paused) => self.local_mut().set_game_paused(paused),
-            Command::Experience(Some(tag)) => _ = self.local_mut().set_experience(tag),
-            Command::Experience(None) => self.local_mut().clear_experience(),
+            Command::Experience(Some(tag), ref values) => {
+                let request = ExperienceRequest::written(tag, &self.fields(values)?);
+                self.local_mut().set_experience(request);
+            }
+            Command::Experience(None, _) => self.local_mut().clear_experience(),
             Command::EndTask { task, actor, ref results } => self.end_task(task, actor, results.as_ref())?,
             Command::Answer { query, ref value } => {
                 let value = value.value(self)?;

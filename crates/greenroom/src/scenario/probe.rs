@@ -2,6 +2,7 @@
 
 use super::cast::{Cast, Member};
 use super::quantifying::{Tally, candidates, it};
+use super::staged::{unknown_value, value_type};
 use super::using::Outlook;
 use super::{Network, Peer, Session};
 use crate::animator::LayerView;
@@ -78,6 +79,8 @@ enum Probe {
     Layer(Name, Name, LayerReading),
     Outlook(Name, Outlook, Name),
     Experience(ExperienceReading),
+    /// A value of the request for the experience.
+    Carried(Name, Type),
     Client(ClientId, ClientReading),
     Running(Name),
     Emitted(Name),
@@ -192,11 +195,10 @@ impl<'a> Prober<'a> {
                     ))
             }
             (["experience", word], None) if self.cast.get("experience".into()).is_none() => {
-                let reading = ExperienceReading::from_word(word).ok_or_else(|| {
-                    Mistake::unknown("value", word, range, ExperienceReading::WORDS)
-                        .hint(format!("an experience has {}", ExperienceReading::WORDS.join(", ")))
-                })?;
-                Ok((Probe::Experience(reading), Type::Name))
+                let (reading, name) = (ExperienceReading::from_word(word), Name::new(word));
+                let value = || value_type(self.definitions, name).map(|ty| (Probe::Carried(name, ty), ty));
+                let probe = reading.map(|reading| (Probe::Experience(reading), Type::Name)).or_else(value);
+                probe.ok_or_else(|| unknown_value(self.definitions, word, range, ExperienceReading::WORDS))
             }
             (["client", word], None) if self.cast.get("client".into()).is_none() => {
                 self.client_probe(word, lookup)
@@ -396,6 +398,10 @@ impl Probe {
             Self::Emitted(name) => session.host().emitted.get(&name).copied().unwrap_or(0).into(),
             Self::Client(client, reading) => {
                 session.network().map_or(false.into(), |network| reading.take(network, client))
+            }
+            Self::Carried(name, ty) => {
+                let value = runtime.experience().values().and_then(|values| values.value(name)?.coerce(ty));
+                value.unwrap_or(ty.default_value())
             }
             Self::Experience(ExperienceReading::State) => runtime.experience().state().as_str().into(),
             Self::Experience(ExperienceReading::Current) => runtime.experience().current().into(),

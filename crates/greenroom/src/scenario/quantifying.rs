@@ -29,8 +29,9 @@ pub(super) fn candidates(
     let blueprints =
         Vec::from_iter(cast.members().map(|member| member.blueprint.clone()).chain(files.map(Arc::new)));
     let tagged = blueprints.iter().filter(|blueprint| blueprint.tags.contains(&tag.name())).cloned();
-    let found =
-        Vec::from_iter(tagged.map(|blueprint| Member { name: it(), blueprint, owner: None, is_sound: true }));
+    let found = Vec::from_iter(
+        tagged.map(|blueprint| Member { added: cast.additions.clone(), ..Member::new(it(), blueprint) }),
+    );
     if !found.is_empty() {
         Ok(found)
     } else if cast.is_damaged || !definitions.damaged.is_empty() {

@@ -4,6 +4,7 @@
 mod support;
 
 mod chain;
+mod cues;
 mod data;
 mod files;
 mod game;
@@ -13,3 +14,4 @@ mod stages;
 mod startup;
 mod switching;
 mod tree;
+mod values;
