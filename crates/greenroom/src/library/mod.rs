@@ -12,6 +12,7 @@ mod manifest;
 mod motions;
 mod recipe;
 mod sources;
+mod staged;
 
 use std::fmt;
 use std::path::Path;

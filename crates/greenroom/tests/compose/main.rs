@@ -3,7 +3,10 @@
 mod actors;
 mod buffering;
 mod motions;
+mod objects;
 mod reuse;
 mod rules;
+#[path = "../support/stage.rs"]
+mod stage;
 #[path = "../support/mod.rs"]
 mod support;
