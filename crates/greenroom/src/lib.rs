@@ -170,7 +170,7 @@ pub use experience::{
     Availability, ContentSource, Data, Experience, ExperienceInfo, ExperienceRequest, ExperienceTree,
     ExperienceView, StageProgress, Startup, StartupChoice, Supplied,
 };
-pub use library::{FileKind, Library, Sources};
+pub use library::{FileKind, Library, ModInfo, Sources};
 pub use runtime::{InteractorView, Machine, ObjectView, Runtime, Spawn};
 pub use source::{Diagnostic, Diagnostics, Severity, printable};
 

@@ -199,6 +199,24 @@ impl Machines {
         found
     }
 
+    /// How many of the actor's machines are in the state.
+    pub(crate) fn count_in(&self, charts: &Catalog<Chart>, state: Name) -> i64 {
+        let is_named = |active: &&ActiveState| {
+            let named = |chart: &Chart| {
+                chart.states_named(state).iter().any(|&id| chart.states[id].path == active.path)
+            };
+            charts.get(active.chart).is_some_and(named)
+        };
+        self.active_states(charts, Time::MAX).iter().filter(is_named).count() as i64
+    }
+
+    /// Drops its spare machines, and says whether it then holds no chart from this index on.
+    pub(crate) fn let_go_of_charts_from(&mut self, first: u32) -> bool {
+        self.rare.iter_mut().for_each(|rare| rare.spares = Spares::default());
+        let mirrored = self.mirrored().into_iter().flat_map(Mirror::charts);
+        self.running.iter().map(|machine| machine.chart).chain(mirrored).all(|chart| chart < first)
+    }
+
     pub(crate) fn active_states(&self, charts: &Catalog<Chart>, now: Time) -> Vec<ActiveState> {
         let mut active = states_of(&self.running, charts, now);
         active.extend(self.mirrored().into_iter().flat_map(|mirror| mirror.active_states(charts, now)));

@@ -136,6 +136,10 @@ impl Mirror {
         world.report(actor, EffectKind::Exited { chart: chart.name, state: state.name, path: state.path });
     }
 
+    pub(super) fn charts(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().map(|active| active.chart)
+    }
+
     pub(super) fn is_in(&self, charts: &Catalog<Chart>, state: Name) -> bool {
         self.0.iter().any(|active| charts[active.chart].states_named(state).contains(&active.state))
     }

@@ -19,6 +19,13 @@ pub(crate) fn check(all: &[Experience], diagnostics: &mut Diagnostics) {
     }
 }
 
+/// What more experiences would do to the tree, if they would break it or one that was available.
+pub(crate) fn harm(before: &[Experience], after: &[Experience]) -> Option<String> {
+    let [before, after] = [before, after].map(|all| build_tree(all, &mut Diagnostics::default()));
+    let mut available = before.list().iter().filter(|entry| entry.is_available());
+    available.find_map(|entry| after.find_available(entry.tag).err())
+}
+
 /// Every tag and guid that is defined or listed, in order.
 pub(crate) fn names(all: &[Experience]) -> Vec<Name> {
     let mut names = Vec::new();

@@ -61,11 +61,16 @@ impl Choice {
             return Err(format!("the server's chain is {theirs}, but the client's is {ours}"));
         };
 
-        let differs = |(own, &(tag, id)): (&Experience, _)| (own.0.content_id != id).then_some(tag);
-        match listed(members.iter().zip(&self.chain).filter_map(differs)) {
-            changed if changed.is_empty() => Ok(members),
-            changed => Err(format!("the content of {changed} differs from the server's")),
+        let changed = members.iter().zip(&self.chain).filter(|(own, (_, id))| own.0.content_id != *id);
+        let mut changed = Vec::from_iter(changed.map(|(Experience(own), _)| match own.brought_by {
+            Some(id) => format!("the mod `{id}`"),
+            None => format!("`{}`", own.tag),
+        }));
+        changed.dedup();
+        if changed.is_empty() {
+            return Ok(members);
         }
+        Err(format!("the content of {} differs from the server's", changed.join(", ")))
     }
 }
 

@@ -23,6 +23,13 @@ impl Experience {
         &self.0.uses
     }
 
+    /// The same experience as part of a mod, which machines compare as a whole.
+    pub(crate) fn brought_by(mut self, id: Name, content_id: u64) -> Self {
+        let definition = Arc::make_mut(&mut self.0);
+        (definition.brought_by, definition.content_id) = (Some(id), content_id);
+        self
+    }
+
     pub(crate) fn cues(&self) -> impl Iterator<Item = &Cue> {
         self.0.stages.iter().filter_map(|stage| stage.cue.as_deref())
     }
@@ -33,6 +40,8 @@ pub(super) struct Definition {
     pub(super) tag: Name,
     /// A hash of what its file says, by which machines compare their content.
     pub(super) content_id: u64,
+    /// The id of the mod that it comes from.
+    pub(super) brought_by: Option<Name>,
     pub(super) site: Site,
     pub(super) about: About,
     /// Why its file or its source says that it cannot be used.
@@ -55,6 +64,7 @@ impl Definition {
         Self {
             tag,
             content_id: 0,
+            brought_by: None,
             site,
             about: About::default(),
             unfit: None,

@@ -169,6 +169,17 @@ impl Experiences {
         self.follower.reconsider();
     }
 
+    pub(crate) fn set_project(&mut self, all: Vec<Experience>) {
+        self.project = all.into();
+        self.invalidate_tree();
+    }
+
+    /// Whether a mod has a part in the running or the incoming chain.
+    pub(crate) fn runs_a_mod(&self) -> bool {
+        let mut members = self.running.iter().chain(&self.incoming).flat_map(|run| &run.members);
+        members.any(|member| member.0.brought_by.is_some())
+    }
+
     pub(crate) fn set_source(&mut self, source: Arc<dyn ContentSource>) {
         self.overrides.source = Some(source);
         self.invalidate_tree();

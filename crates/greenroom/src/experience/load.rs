@@ -90,6 +90,7 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Experience {
         values,
         tag: name,
         content_id: root.fingerprint(),
+        brought_by: None,
         site: reader.site(root.peek_entries().first().map_or(root.span, |(key, _)| key.span)),
         about: read_about(reader, keys),
         unfit: keys.read("incompatible", reader, read_incompatibility),

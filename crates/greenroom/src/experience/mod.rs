@@ -22,7 +22,7 @@ mod undo;
 mod view;
 mod waiters;
 
-pub(crate) use check::{check, names};
+pub(crate) use check::{check, harm, names};
 pub use content::ContentSource;
 pub(crate) use cue::{Addition, Cue, CueId, Entrance, Order, Origin, Setting};
 pub use data::Data;

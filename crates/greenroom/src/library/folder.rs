@@ -10,6 +10,9 @@ use rustc_hash::FxHashSet;
 use super::kind::split_file_name;
 use crate::source::{Code, Diagnostic, Diagnostics, MAX_FILE_BYTES, Site, SourceFile};
 
+/// The file that makes a folder a mod.
+pub(super) const MOD_MANIFEST: &str = "mod.yaml";
+
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
     let path = path.to_string_lossy();
     let mut diagnostic =
@@ -18,9 +21,28 @@ fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
     diagnostic
 }
 
-/// The files named `NAME.KIND.yaml` under `root`, sorted. Hidden entries and build folders are passed over.
-pub(super) fn find_files(root: &Path, diagnostics: &mut Diagnostics) -> Vec<PathBuf> {
-    let (mut files, mut folders) = (Vec::new(), vec![root.to_path_buf()]);
+/// Fails for a link that leads out of `root`.
+fn confine(root: &Path, path: &Path) -> Result<(), Diagnostic> {
+    let real =
+        |path: &Path| Path::new(".").join(path).canonicalize().map_err(|error| unreadable(path, &error));
+    let root = real(root)?;
+    if real(path)?.starts_with(root) {
+        return Ok(());
+    }
+    let site = Site::whole(&path.to_string_lossy());
+    let mut diagnostic = Diagnostic::new(Code::Unreadable, site, "this link leads outside the mod's folder");
+    diagnostic.hint("copy what it leads to into the mod");
+    Err(diagnostic)
+}
+
+pub(super) fn read_within(root: &Path, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
+    confine(root, path).and_then(|()| read_file(path))
+}
+
+/// The files named `NAME.KIND.yaml` under `root`, and the folders of mods, each sorted. Hidden entries, build
+/// folders and what mods hold are passed over. If it `is_confined`, a link that leads outside is an error.
+pub(super) fn find_files(root: &Path, is_confined: bool, diagnostics: &mut Diagnostics) -> [Vec<PathBuf>; 2] {
+    let (mut files, mut mods, mut folders) = (Vec::new(), Vec::new(), vec![root.to_path_buf()]);
     // Links are followed, but not in circles.
     let mut visited = FxHashSet::default();
     while let Some(folder) = folders.pop() {
@@ -35,15 +57,24 @@ pub(super) fn find_files(root: &Path, diagnostics: &mut Diagnostics) -> Vec<Path
         names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
         names.sort_unstable_by(|a, b| b.cmp(a));
         for path in names.into_iter().map(|name| folder.join(name)) {
-            if !path.is_dir() {
-                files.extend(split_file_name(&path).is_some().then_some(path));
+            let is_folder = path.is_dir();
+            if !is_folder && split_file_name(&path).is_none() {
+                continue;
+            }
+            if is_confined && let Err(diagnostic) = confine(root, &path) {
+                diagnostics.add(diagnostic);
+            } else if !is_folder {
+                files.push(path);
+            } else if path.join(MOD_MANIFEST).symlink_metadata().is_ok() {
+                mods.push(path);
             } else if !path.join("CACHEDIR.TAG").exists() {
                 folders.push(path);
             }
         }
     }
     files.sort_unstable();
-    files
+    mods.sort_unstable();
+    [files, mods]
 }
 
 pub(crate) fn read_file(path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {

@@ -1,6 +1,6 @@
 //! From files to definitions, as a list of passes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -47,6 +47,9 @@ pub(super) fn compile(
         watched_on_users: Vec::new(),
         read_across: FxHashSet::default(),
         directory: None,
+        sources: sources.clone(),
+        own_mods: OnceLock::new(),
+        with_own_mods: OnceLock::new(),
         register,
     };
 

@@ -10,7 +10,7 @@ use crate::base::Name;
 
 /// A fingerprint for each definition, by its file's name. Folders count only where they tell namesakes apart.
 /// Experiences do not count: they are compared when one is activated.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Manifest(BTreeMap<String, u64>);
 
 impl Manifest {

@@ -5,17 +5,20 @@ mod blueprint;
 mod checks;
 mod directory;
 mod events;
+mod extending;
 mod folder;
 mod kind;
 mod loading;
 mod manifest;
+mod mods;
+mod package;
 mod recipe;
 mod sources;
 mod staged;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
@@ -26,6 +29,9 @@ pub(crate) use blueprint::{Blueprint, Parts};
 
 pub(crate) use folder::read_file;
 pub use kind::FileKind;
+pub use mods::ModInfo;
+pub(crate) use mods::Mods;
+pub(crate) use package::Package;
 pub(crate) use recipe::Recipe;
 pub use sources::Sources;
 
@@ -127,6 +133,11 @@ pub(crate) struct Definitions {
     read_across: FxHashSet<Name>,
     /// Kept only if some file needed it.
     directory: Option<Arc<Directory>>,
+    /// What it was compiled from, which a mod is compiled with.
+    sources: Sources,
+    /// These are worked out only for `check` and for scenarios.
+    own_mods: OnceLock<Vec<Arc<Package>>>,
+    with_own_mods: OnceLock<Option<Arc<Self>>>,
 }
 
 impl Definitions {
@@ -143,6 +154,16 @@ impl Definitions {
             .chain(self.objects.items().iter().map(|object| &object.uses))
             .chain(self.actors.items().iter().map(|actor| &actor.uses))
             .chain(self.experiences.iter().map(Experience::uses))
+    }
+
+    /// Whether any of these parts was compiled after all that it has.
+    pub(crate) fn lacks(&self, parts: &Parts) -> bool {
+        let is_beyond =
+            |index: Option<u32>, names: &[Name]| index.is_some_and(|it| it as usize >= names.len());
+        is_beyond(parts.charts.iter().max().copied(), self.charts.names())
+            || is_beyond(parts.brain, self.brains.names())
+            || is_beyond(parts.animator, self.animators.names())
+            || is_beyond(parts.object, self.objects.names())
     }
 
     pub(crate) fn has_damaged(&self, kind: FileKind) -> bool {

@@ -33,7 +33,8 @@ pub(crate) struct Source {
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Sources {
-    files: Vec<Source>,
+    pub(super) files: Vec<Source>,
+    pub(super) mod_folders: Vec<PathBuf>,
     diagnostics: Diagnostics,
 }
 
@@ -43,13 +44,27 @@ impl Sources {
         Self::default()
     }
 
-    /// Adds the files in a folder and the folders inside it, except hidden ones.
-    pub fn folder(mut self, folder: impl AsRef<Path>) -> Self {
-        for path in find_files(folder.as_ref(), &mut self.diagnostics) {
+    /// Adds the files in a folder and the folders inside it, except hidden ones and those of mods.
+    pub fn folder(self, folder: impl AsRef<Path>) -> Self {
+        self.walk(folder.as_ref(), false)
+    }
+
+    /// A mod's definitions, and what went wrong in reading them.
+    pub(super) fn of_mod(folder: &Path) -> (Self, Diagnostics) {
+        let mut sources = Self::new().walk(folder, true);
+        sources.files.retain(|source| source.kind != FileKind::Scenario);
+        let diagnostics = std::mem::take(&mut sources.diagnostics);
+        (sources, diagnostics)
+    }
+
+    fn walk(mut self, folder: &Path, is_confined: bool) -> Self {
+        let [files, mods] = find_files(folder, is_confined, &mut self.diagnostics);
+        self.mod_folders.extend(mods);
+        for path in files {
             let kind = split_file_name(&path).map_or("", |(_, kind)| kind);
             if FileKind::of_path(&path).is_some() {
                 let file = read_file(&path).map_err(|diagnostic| self.diagnostics.add(diagnostic)).ok();
-                self.add(folder.as_ref(), path, file);
+                self.add(folder, path, file);
             } else if let Some(likely) = closest(kind, FileKind::WORDS) {
                 let message = format!("this file is passed over, because `{kind}` is not a kind of file");
                 self.diagnostics
@@ -108,6 +123,11 @@ impl Sources {
                     ));
             }
         }
+    }
+
+    /// The folders of the mods that [`folder`](Self::folder) passed over, for [`Runtime::mount`](crate::Runtime::mount).
+    pub fn mods(&self) -> &[PathBuf] {
+        &self.mod_folders
     }
 
     /// The scenarios among the files.

@@ -181,7 +181,9 @@ impl Client {
                 (None, _) => {}
             }
         }
+        let has_new_mods = self.runtime.take_mod_news();
         if let Some(outgoing) = &mut self.outgoing {
+            outgoing.messages.extend(has_new_mods.then_some(Up::Resync));
             let reports = std::iter::from_fn(|| self.runtime.next_readiness());
             outgoing.messages.extend(reports.map(|readiness| Up::Readiness { readiness }));
         }

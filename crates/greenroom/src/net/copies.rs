@@ -109,9 +109,19 @@ impl Client {
     /// Makes a copy, or brings the one that there is up to date. The error is why the connection must end.
     fn appear(&mut self, appearance: Appearance) -> Result<(), String> {
         let remote = ActorId::from_parts(appearance.id).ok_or("the server sent an actor with no id")?;
-        let blueprint = self
-            .blueprint(&appearance)
-            .map_err(|why| format!("the server sent an actor that this client cannot make: {why}"))?;
+        let blueprint = match self.blueprint(&appearance) {
+            Ok(blueprint) => blueprint,
+            // It may be of a mod that is not mounted here yet.
+            Err(why) if appearance.recipe.is_some() => {
+                self.runtime.world.warn(
+                    None,
+                    None,
+                    format!("one of the server's actors is passed over: {why}"),
+                );
+                return Ok(());
+            }
+            Err(why) => return Err(format!("the server sent an actor that this client cannot make: {why}")),
+        };
         let existing = self.local_id(remote);
         let copy = existing.map_or_else(|| self.make_copy(remote, &blueprint, &appearance), Ok)?;
         self.unconfirmed.remove(&copy);

@@ -78,6 +78,13 @@ impl Server {
 
     fn take(&mut self, client: ClientId, message: Up) -> Result<(), Offence> {
         match message {
+            Up::Resync => {
+                // The wait bounds how often a client can ask for everything.
+                let due = self.runtime.time() + Time::SECOND;
+                let connection = self.players.get_mut(&client).and_then(|player| player.connection.as_mut());
+                connection.into_iter().for_each(|connection| _ = connection.resync_at.get_or_insert(due));
+                Ok(())
+            }
             Up::Readiness { readiness } => self.runtime.take_readiness(client, readiness),
             Up::Use { actor, mut order } if self.owner(actor) == Some(client) => {
                 order.confine(|object| self.roster.is_relevant(&self.runtime, object, client, true));

@@ -10,7 +10,7 @@ use crate::library::Recipe;
 
 /// Raise this with any change to a type that travels. `Hello` and `Down::Mismatch` must never change,
 /// because they are how different versions find each other out.
-pub(super) const VERSION: u32 = 4;
+pub(super) const VERSION: u32 = 5;
 
 pub(super) const MAGIC: &[u8] = b"greenroom";
 
@@ -56,6 +56,8 @@ wire! {
         Deed { actor: ActorId, deed: Deed },
         /// The actor's `run: owner` charts are in no state. Their entries follow.
         Restart { actor: ActorId },
+        /// It has mounted a mod, and may have passed over actors and states that it now understands.
+        Resync,
     }
 }
 

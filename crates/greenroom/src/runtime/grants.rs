@@ -8,7 +8,7 @@ use crate::base::{ActorId, Error, Fields, Name, Value, World};
 use crate::chart::{Machines, RunsOn};
 use crate::experience::{Addition, CueId, Setting};
 use crate::expr::Frame;
-use crate::library::{ActorDef, Blueprint};
+use crate::library::{ActorDef, Blueprint, Parts};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grants {
@@ -47,6 +47,12 @@ impl Grants {
 
     fn hold(&mut self, actor: ActorId, id: CueId, holding: Holding) {
         self.held.entry(actor).or_default().push((id, holding));
+    }
+
+    pub(super) fn added(&self) -> impl Iterator<Item = &Parts> {
+        self.standing
+            .iter()
+            .filter_map(|it| if let Gift::Parts(added) = &it.gift { Some(&added.parts) } else { None })
     }
 
     pub(super) fn forget(&mut self, actor: ActorId) {

@@ -8,6 +8,7 @@ mod experiences;
 mod grants;
 mod interaction;
 mod machine;
+mod mods;
 mod offspring;
 mod outbox;
 mod remote_use;
@@ -52,6 +53,8 @@ pub struct Runtime {
     interaction: Interaction,
     experiences: Experiences,
     staging: staging::Staging,
+    /// `None` until a mod is mounted.
+    mounts: Option<Box<mods::Mounts>>,
     blueprints: spawn::Blueprints,
     made_from: PerActor<Arc<Blueprint>>,
     /// The living actors that actions spawned.
@@ -86,6 +89,7 @@ impl Runtime {
             animators: PerActor::default(),
             interaction: Interaction::default(),
             staging: staging::Staging::default(),
+            mounts: None,
             blueprints: spawn::Blueprints::default(),
             made_from: PerActor::default(),
             offspring: FxHashSet::default(),

@@ -194,6 +194,7 @@ impl Runtime {
         } else {
             self.world.set_tags(id, &blueprint.tags);
         }
+        self.mounts.iter_mut().for_each(|mounts| mounts.note(id, &blueprint.parts));
         self.world.subscribe(id);
         self.world.follow_time_scale(id);
         if self.world.is_networked() {
@@ -262,6 +263,7 @@ impl Runtime {
         self.world.remove_actor(id);
         self.made_from.remove(id);
         self.staging.grants.forget(id);
+        self.mounts.iter_mut().for_each(|mounts| mounts.forget(id));
         self.offspring.remove(&id);
     }
 }

@@ -6,7 +6,7 @@ use super::Peer;
 use super::probe::Formula;
 use super::using::Input;
 use crate::base::{Assignment, ClientId, Event, Name, Place, Request, Time, Vec3};
-use crate::library::Blueprint;
+use crate::library::{Blueprint, Package};
 use crate::source::Site;
 
 /// `field=EXPR` values, worked out when the command runs.
@@ -37,6 +37,8 @@ pub(super) enum Command {
         values: Values,
     },
     PauseGame(bool),
+    Mount(Arc<Package>),
+    Unmount(Name),
     /// No tag clears.
     Experience(Option<Name>, Values),
     /// No results fails the task.

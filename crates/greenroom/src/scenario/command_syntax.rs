@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Peer;
 use super::cast::{Cast, Member};
 use super::command::{Command, Connection, Order, Values};
+use super::mounting::read_mod;
 use super::placing::{Placing, point};
 use super::probe::{Formula, Prober};
 use super::roster::needed;
@@ -18,7 +19,7 @@ use crate::source::Code;
 
 const MAX_TICKS: u64 = 10_000_000;
 
-const COMMANDS: [&str; 32] = [
+const COMMANDS: [&str; 34] = [
     "tick",
     "wait",
     "expect",
@@ -40,6 +41,8 @@ const COMMANDS: [&str; 32] = [
     "reserve",
     "abort",
     "experience",
+    "mount",
+    "unmount",
     "finish",
     "fail",
     "answer",
@@ -83,6 +86,8 @@ impl Parser<'_> {
             "spawn" => self.spawn(cursor)?,
             "pause" | "resume" if cursor.rest().is_empty() => Command::PauseGame(verb.text == "pause"),
             "experience" => self.experience(cursor)?,
+            "mount" => Command::Mount(read_mod(self.definitions, cursor)?),
+            "unmount" => Command::Unmount(read_mod(self.definitions, cursor)?.id),
             "finish" | "fail" => self.end_task(verb.text == "finish", cursor)?,
             "answer" if cursor.eat_keyword("line_of_sight") => self.line_of_sight(cursor)?,
             "answer" => Command::Answer {

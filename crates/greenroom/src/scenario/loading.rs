@@ -35,7 +35,7 @@ pub(super) struct Script {
 }
 
 impl Script {
-    pub(super) fn read(file: Arc<SourceFile>, definitions: &Definitions) -> (Self, Diagnostics) {
+    pub(super) fn read(file: Arc<SourceFile>, definitions: &Arc<Definitions>) -> (Self, Diagnostics) {
         let mut script =
             Self { rate: 60, seed: 0, actors: Vec::new(), cast: Cast::default(), steps: Vec::new() };
         let mut reader = Reader::new(file);
@@ -47,7 +47,7 @@ impl Script {
         (script, reader.diagnostics.capped().sorted())
     }
 
-    fn fill(&mut self, reader: &mut Reader, root: &Node, definitions: &Definitions) {
+    fn fill(&mut self, reader: &mut Reader, root: &Node, definitions: &Arc<Definitions>) {
         let keys = reader.keys(root, &FORM);
         // Actors alone will do for the prompt, but an empty file must not pass as a test.
         if root.is_empty() {
@@ -72,6 +72,8 @@ impl Script {
             self.actors.splice(..0, the_world(reader, root, definitions));
         }
         self.actors.iter().for_each(|member| self.cast.add(member.clone()));
+        // A step may name whatever one of the project's mods brings.
+        let definitions = &definitions.with_own_mods().unwrap_or_else(|| definitions.clone());
         self.cast.learn_stages(definitions);
         for node in keys.each("steps") {
             if reader.diagnostics.is_full() {

@@ -24,6 +24,7 @@ mod command_syntax;
 mod coverage;
 mod link;
 mod loading;
+mod mounting;
 mod narration;
 mod network;
 mod performing;
@@ -148,10 +149,11 @@ impl fmt::Display for Report {
 }
 
 impl Sources {
-    /// Every error and warning in the definitions and the scenarios. Nothing is run.
+    /// Every error and warning in the definitions, the mods and the scenarios. Nothing is run.
     pub fn check(&self) -> Diagnostics {
-        let definitions = self.compile();
+        let definitions = Arc::new(self.compile());
         let mut diagnostics = definitions.diagnostics.clone();
+        definitions.check_own_mods(&mut diagnostics);
         for file in self.of_kind(FileKind::Scenario).filter_map(|source| source.file.clone()) {
             diagnostics.append(Script::read(file, &definitions).1);
         }

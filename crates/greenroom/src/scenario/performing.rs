@@ -22,6 +22,9 @@ impl Session {
             Command::To(actor, ref order) => self.order(self.actor(actor)?, order)?,
             Command::Spawn { name, ref blueprint, place, owner, ref vars } => {
                 let values = Vec::from_iter(self.fields(vars)?.iter());
+                // Which mods this machine has mounted decides what a recipe makes.
+                let made = blueprint.recipe.as_ref().map(|recipe| self.local_mut().blueprint_for(recipe));
+                let blueprint = &made.unwrap_or_else(|| Ok(blueprint.clone()))?;
                 let id = self.stage.create(self.here, blueprint, name, owner)?;
                 self.timeline.introduce(self.here, id, name);
                 let runtime = self.local_mut();
@@ -33,6 +36,8 @@ impl Session {
                 let values = self.fields(values)?;
                 self.noise(source, &values)?;
             }
+            Command::Mount(ref package) => self.mount(package.clone()),
+            Command::Unmount(id) => self.unmount(id),
             Command::PauseGame(paused) => self.local_mut().set_game_paused(paused),
             Command::Experience(Some(tag), ref values) => {
                 let request = ExperienceRequest::written(tag, &self.fields(values)?);

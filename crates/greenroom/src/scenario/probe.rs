@@ -1,6 +1,7 @@
 //! Expressions in commands, which look at the runtime from outside.
 
 use super::cast::{Cast, Member};
+use super::mounting::find_mod;
 use super::quantifying::{Tally, candidates, it};
 use super::staged::{unknown_value, value_type};
 use super::using::Outlook;
@@ -82,6 +83,7 @@ enum Probe {
     /// A value of the request for the experience.
     Carried(Name, Type),
     Client(ClientId, ClientReading),
+    Mounted(Name),
     Running(Name),
     Emitted(Name),
     Tally(Box<Tally>),
@@ -165,6 +167,9 @@ impl<'a> Prober<'a> {
                 Probe::Emitted(self.expected_name(name, "emits", &self.definitions.emits, lookup)),
                 Type::Int,
             )),
+            (["mounted"], Some(name)) => {
+                Ok((Probe::Mounted(find_mod(self.definitions, name, range)?.id), Type::Bool))
+            }
             (["exists"], Some(actor)) => Ok((Probe::Exists(self.cast.find(actor, range)?.name), Type::Bool)),
             ([actor, "in"], Some(state)) => {
                 let member = self.cast.find(actor, range.clone())?;
@@ -187,13 +192,16 @@ impl<'a> Prober<'a> {
                 let (outlook, ty) = Outlook::read(self.cast, member, word, lookup)?;
                 Ok((Probe::Outlook(member.name, outlook, subject.into()), ty))
             }
-            (path, Some(_)) => {
-                Err(Mistake::unknown("function", &path.join("."), range, ["running", "emitted", "exists"])
-                    .hint(
-                        "there are `ACTOR.in(STATE)`, `ACTOR.sees(ACTOR)`, `ACTOR.suspicion(ACTOR)`, \
+            (path, Some(_)) => Err(Mistake::unknown(
+                "function",
+                &path.join("."),
+                range,
+                ["running", "emitted", "exists", "mounted"],
+            )
+            .hint(
+                "there are `ACTOR.in(STATE)`, `ACTOR.sees(ACTOR)`, `ACTOR.suspicion(ACTOR)`, \
                  `running(\"task\")`, `emitted(\"name\")` and `exists(ACTOR)`",
-                    ))
-            }
+            )),
             (["experience", word], None) if self.cast.get("experience".into()).is_none() => {
                 let (reading, name) = (ExperienceReading::from_word(word), Name::new(word));
                 let value = || value_type(self.definitions, name).map(|ty| (Probe::Carried(name, ty), ty));
@@ -394,6 +402,7 @@ impl Probe {
             Self::Outlook(actor, outlook, subject) => {
                 outlook.take(session, session.actor(actor)?, subject)?
             }
+            Self::Mounted(id) => runtime.mods().iter().any(|it| it.id == id && it.is_available()).into(),
             Self::Running(task) => runtime.tasks().iter().any(|running| running.name == task).into(),
             Self::Emitted(name) => session.host().emitted.get(&name).copied().unwrap_or(0).into(),
             Self::Client(client, reading) => {

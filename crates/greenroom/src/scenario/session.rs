@@ -14,7 +14,7 @@ use super::stage::{Host, Hosts, Stage};
 use super::timeline::{Line, LineKind, Timeline};
 use super::{Network, Peer};
 use crate::base::{ActorId, ClientId, Effect, Error, Location, Name};
-use crate::library::Library;
+use crate::library::{Definitions, Library};
 use crate::runtime::Runtime;
 use crate::source::{Code, Diagnostic, Diagnostics, Node, NodeKind, Reader, SourceFile, Span};
 
@@ -30,6 +30,8 @@ pub struct Session {
     /// The actor that a quantifier is asking about.
     pub(super) it: Cell<Option<ActorId>>,
     cast: Cast,
+    /// What commands are checked against. It has the project's mods, mounted or not.
+    definitions: Arc<Definitions>,
 }
 
 /// Why a step failed.
@@ -62,6 +64,7 @@ impl Session {
             it: Cell::new(None),
             timeline: Timeline::new(roster),
             cast: script.cast.clone(),
+            definitions: library.0.with_own_mods().unwrap_or_else(|| library.0.clone()),
             script,
         };
         session.spawn_cast();
@@ -129,7 +132,7 @@ impl Session {
         let node = Node { span: Span::new(0, text.len()), kind: NodeKind::Scalar { text, quoted: false } };
         // A `spawn` that fails must leave no trace.
         let mut cast = self.cast.clone();
-        let step = read_step(&mut reader, &node, &self.runtime().library().0, &mut cast, self.script.rate);
+        let step = read_step(&mut reader, &node, &self.definitions, &mut cast, self.script.rate);
         let Some(step) = step else { return Err(reader.diagnostics) };
         self.here = step.peer;
         for warning in &reader.diagnostics {

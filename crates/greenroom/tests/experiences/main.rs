@@ -8,6 +8,7 @@ mod cues;
 mod data;
 mod files;
 mod game;
+mod mods;
 mod properties;
 mod ready;
 mod stages;

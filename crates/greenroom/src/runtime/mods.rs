@@ -1,0 +1,128 @@
+//! Mounting mods while the game runs.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Runtime;
+use crate::base::{ActorId, Name, Value, Watchers, hidden};
+use crate::library::{Definitions, ModInfo, Mods, Package, Parts};
+
+#[derive(Clone)]
+pub(super) struct Mounts {
+    mods: Mods,
+    /// The living actors that were made with a mod's definitions.
+    actors: FxHashSet<ActorId>,
+    /// Whether the definitions have changed since a client last looked.
+    is_news: bool,
+}
+
+impl Mounts {
+    pub(super) fn note(&mut self, id: ActorId, parts: &Parts) {
+        if self.mods.base.lacks(parts) {
+            self.actors.insert(id);
+        }
+    }
+
+    pub(super) fn forget(&mut self, id: ActorId) {
+        self.actors.remove(&id);
+    }
+}
+
+/// Mods.
+impl Runtime {
+    /// Reads the mod in a folder, or reads it again. Its definitions can be used at once, and its experiences
+    /// take part from the next activation. One that cannot be used is listed with its reason, and changes nothing.
+    ///
+    /// This compiles the game's files again, so it takes about as long as loading them did.
+    pub fn mount(&mut self, folder: impl AsRef<Path>) -> &ModInfo {
+        self.mount_package(Arc::new(Package::read(folder.as_ref())))
+    }
+
+    /// Takes a mod off the list, and says whether it was there. A running experience and living actors go on.
+    pub fn unmount(&mut self, id: impl Into<Name>) -> bool {
+        let id = id.into();
+        let is_listed = self.mods().iter().any(|listed| listed.id == id);
+        if is_listed {
+            self.change_mods(|mods| mods.listed.retain(|listed| listed.id != id));
+        }
+        is_listed
+    }
+
+    /// The mods that have been mounted, in that order, whether or not they can be used.
+    pub fn mods(&self) -> &[ModInfo] {
+        self.mounts.as_ref().map_or(&[], |mounts| &mounts.mods.listed)
+    }
+
+    pub(crate) fn mount_package(&mut self, package: Arc<Package>) -> &ModInfo {
+        let position = self.change_mods(|mods| mods.list(package));
+        &self.mods()[position]
+    }
+
+    pub(crate) fn take_mod_news(&mut self) -> bool {
+        self.mounts.as_mut().is_some_and(|mounts| std::mem::take(&mut mounts.is_news))
+    }
+
+    fn change_mods<T>(&mut self, change: impl FnOnce(&mut Mods) -> T) -> T {
+        let mut mounts = self.mounts.take().unwrap_or_else(|| {
+            Box::new(Mounts {
+                mods: Mods::new(self.library.clone()),
+                actors: FxHashSet::default(),
+                is_news: false,
+            })
+        });
+        let result = change(&mut mounts.mods);
+        if mounts.actors.is_empty() && self.let_go_of_mods(&mounts.mods.base) {
+            mounts.mods.unload_stale();
+        }
+        mounts.mods.settle();
+        self.experiences.set_project(mounts.mods.experiences());
+        if !Arc::ptr_eq(&self.library, &mounts.mods.definitions) {
+            self.adopt(mounts.mods.definitions.clone());
+            mounts.is_news = true;
+        }
+        self.mounts = Some(mounts);
+        self.apply_outbox();
+        result
+    }
+
+    /// Says whether no experience, stage or machine uses more than the base game has.
+    fn let_go_of_mods(&mut self, base: &Definitions) -> bool {
+        let charts = base.charts.items().len() as u32;
+        !self.experiences.runs_a_mod()
+            && !self.staging.grants.added().any(|parts| base.lacks(parts))
+            && self
+                .world
+                .ids()
+                .all(|id| self.machines.get_mut(id).is_none_or(|it| it.let_go_of_charts_from(charts)))
+    }
+
+    /// A mod may read what no file read before, so living actors start to show that.
+    fn adopt(&mut self, library: Arc<Definitions>) {
+        let old = std::mem::replace(&mut self.library, library.clone());
+        self.blueprints = Default::default();
+        library.tags().for_each(|tag| self.world.declare_tag(tag));
+        let states = |library: &Definitions| -> Vec<Name> {
+            library.all_uses().flat_map(|uses| &uses.foreign_states).map(|state| state.name).collect()
+        };
+        let (counted, mut uncounted) = (states(&old), states(&library));
+        uncounted.retain(|state| !counted.contains(state));
+        for id in Vec::from_iter(self.actors()) {
+            if self.machines.get(id).is_some() || self.brains.get(id).is_some() {
+                uncounted.iter().for_each(|&state| self.start_counting(id, state));
+            }
+            let is_character = self.interactor(id).is_ok();
+            library.watch(&mut self.world.actor_mut(id).vars, &[], is_character);
+        }
+    }
+
+    fn start_counting(&mut self, id: ActorId, state: Name) {
+        let count =
+            self.machines.get(id).map_or(0, |machines| machines.count_in(&self.library.charts, state));
+        let (counter, vars) = (hidden::in_state(state.as_str()), &mut self.world.actor_mut(id).vars);
+        vars.declare([(counter, Value::Int(0))]);
+        vars.watch(counter, Watchers::SYSTEMS | Watchers::URGENT);
+        self.world.set(id, counter, Value::Int(count));
+    }
+}
