@@ -1,6 +1,6 @@
 //! From files to definitions, as a list of passes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -48,6 +48,9 @@ pub(super) fn compile(
         read_across: FxHashSet::default(),
         reads_motions: false,
         directory: None,
+        sources: sources.clone(),
+        own_mods: OnceLock::new(),
+        with_own_mods: OnceLock::new(),
         register,
     };
 
