@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use greenroom::Sources;
-use greenroom::scenario::Scenario;
+use greenroom::scenario::{Coverage, Scenario};
 
 fn scenarios_pass(folder: impl AsRef<Path>) {
     scenarios_pass_with(folder, &[]);
@@ -20,6 +20,18 @@ fn scenarios_pass_with(folder: impl AsRef<Path>, warnings: &[&str]) {
         let report = Scenario::load(path, &library).unwrap().run();
         assert!(report.passed() && report.expectations() > 0, "\n{report}");
     }
+}
+
+fn scenarios_reach_every_state(folder: &str) {
+    scenarios_pass(folder);
+    let sources = Sources::new().folder(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    let library = sources.load().unwrap();
+    let mut coverage = Coverage::new(&library);
+    for path in sources.scenarios() {
+        coverage.add(&Scenario::load(path, &library).unwrap().run());
+    }
+    let missed = Vec::from_iter(coverage.missed().into_iter().filter(|(_, what)| what.contains("state `")));
+    assert!(missed.is_empty(), "{missed:#?}");
 }
 
 #[test]
@@ -56,6 +68,16 @@ fn network() {
 #[test]
 fn manor() {
     scenarios_pass("../../examples/manor");
+}
+
+#[test]
+fn platformer() {
+    scenarios_reach_every_state("../../examples/platformer");
+}
+
+#[test]
+fn duel() {
+    scenarios_reach_every_state("../../examples/duel");
 }
 
 #[test]

@@ -1,0 +1,4 @@
+tags: [fighter]
+charts: [boss]
+animator: ogre
+vars: { foe: knight }
