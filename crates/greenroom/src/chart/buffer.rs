@@ -52,6 +52,12 @@ impl<'a> Run<'a> {
         moved
     }
 
+    /// Starts a tick with the events that are older than the queue's. Says whether there was a transition.
+    #[cold]
+    pub(super) fn take_oldest_buffered(&mut self) -> bool {
+        self.take_buffered(&mut Selection::default()) == Some(true)
+    }
+
     /// Fires the rules for the oldest buffered event that has any, and says whether they made a transition.
     #[inline(never)]
     pub(super) fn take_buffered(&mut self, selection: &mut Selection) -> Option<bool> {

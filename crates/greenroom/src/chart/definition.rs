@@ -209,6 +209,10 @@ impl Pattern {
 }
 
 impl Body {
+    pub(super) fn has_timeouts(&self) -> bool {
+        !self.timeouts.is_empty() || !self.timers.is_empty()
+    }
+
     /// Whether the state starts something that must be stopped when it is left.
     pub(super) fn has_work(&self) -> bool {
         self.task.is_some() || !self.machines.is_empty() || !self.timers.is_empty()

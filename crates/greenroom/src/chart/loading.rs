@@ -50,15 +50,15 @@ fn summarize(chart: &mut Chart) {
     (chart.has_always, chart.has_tick) =
         (any(|body| !body.always.is_empty()), any(|body| !body.tick.is_empty()));
     // With regions, the last active state is not inside all the others.
-    let are_all_timed = any(|body| !body.timeouts.is_empty())
-        && chart.states.iter().any(|state| state.kind == Kind::Parallel);
+    let are_all_timed =
+        any(Body::has_timeouts) && chart.states.iter().any(|state| state.kind == Kind::Parallel);
     for id in 0..chart.states.len() {
         let always = &chart.rules[chart.states[id].body.always.clone()];
         let is_restless = always.iter().flat_map(|rule| chart.conditions(rule)).any(|it| it.is_restless);
         chart.states[id].body.is_restless = is_restless;
         let state = &chart.states[id];
         chart.states[id].is_timed =
-            are_all_timed || !state.body.timeouts.is_empty() || chart.states[state.parent].is_timed;
+            are_all_timed || state.body.has_timeouts() || chart.states[state.parent].is_timed;
     }
 
     let states = chart.states[1..].iter().filter(|state| !matches!(state.kind, Kind::History(_)));

@@ -14,6 +14,8 @@ impl Run<'_> {
     #[inline(never)]
     fn receive_with_defaults(&mut self, event: &Event) -> bool {
         let event = self.with_defaults(event);
+        // A tick looks for buffered events only in a machine that has this.
+        self.machine.extra();
         self.accept(&event)
     }
 
@@ -29,7 +31,10 @@ impl Run<'_> {
     #[inline(never)]
     fn pass_down(&mut self, event: &Event) -> bool {
         let mut received = false;
-        self.for_each_child(|_, child| received |= child.receive(event));
+        self.for_each_child(|_, child| {
+            received |=
+                if event.is_buffered { child.receive_with_defaults(event) } else { child.receive(event) };
+        });
         received
     }
 
@@ -40,10 +45,6 @@ impl Run<'_> {
         }
         if !self.admits(event.name) {
             return false;
-        }
-        if event.is_buffered {
-            // A tick looks for buffered events only in a machine that has this.
-            self.machine.extra();
         }
         let queue = &mut self.machine.queue;
         if queue.capacity() == 0 {

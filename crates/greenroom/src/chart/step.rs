@@ -31,7 +31,7 @@ impl Run<'_> {
             (Status::Between, _) => self.travel(),
             (Status::Finished | Status::Halted, _) => return,
         };
-        if self.machine.extra.is_some() && self.machine.status == Status::Running {
+        if self.machine.extra.is_some() {
             moved |= self.finish_tick();
         }
         // The new states have not been looked at, and nor have the sub-machines that the tick stopped short of.
@@ -41,12 +41,20 @@ impl Run<'_> {
         self.set_alarm();
     }
 
-    /// Buffered events get the last word, so that none waits a tick for the state that takes it.
+    /// The part of a tick that only a machine with `extra` needs. Buffered events get the last word, so that
+    /// none waits a tick for the state that takes it. Says whether one caused a transition.
     #[inline(never)]
     fn finish_tick(&mut self) -> bool {
-        let moved = self.drain_buffer();
+        let moved = self.machine.status == Status::Running && self.drain_buffer();
         if moved && self.chart.pace == Pace::Settle {
             self.settle(&mut Steps::default());
+        }
+        if let (Status::Running, Some(extra)) = (self.machine.status, &self.machine.extra) {
+            if !extra.raised.is_empty() || !extra.buffered.is_empty() {
+                self.world.wake(self.actor, System::Chart);
+            } else if let Some(end) = self.next_cooldown_end() {
+                self.world.wake_at(self.actor, end);
+            }
         }
         moved
     }
@@ -67,12 +75,12 @@ impl Run<'_> {
     #[inline]
     fn tick_once(&mut self) -> bool {
         // What is raised from here on waits for the next tick.
-        let mut raised = self.machine.extra.as_ref().map_or(0, |extra| extra.raised.len());
-        if self.machine.extra.is_some()
-            && raised == 0
-            && self.take_buffered(&mut Selection::default()) == Some(true)
-        {
-            return true;
+        let mut raised = 0;
+        if let Some(extra) = &self.machine.extra {
+            raised = extra.raised.len();
+            if raised == 0 && !extra.buffered.is_empty() && self.take_oldest_buffered() {
+                return true;
+            }
         }
         while let Some(event) = self.next_event(&mut raised) {
             let routed = if event.expires_at < self.now { None } else { self.route_event(&event) };
@@ -275,26 +283,18 @@ impl Run<'_> {
     fn set_alarm(&mut self) {
         let (chart, machine) = (self.chart, &*self.machine);
         match (machine.status, &machine.extra) {
-            (Status::Running, extra) => {
+            (Status::Running, _) => {
                 let is_busy =
                     |id: StateId| !chart.states[id].body.tick.is_empty() || chart.states[id].body.is_restless;
                 if !machine.queue.is_empty()
-                    || extra
-                        .as_ref()
-                        .is_some_and(|extra| !extra.raised.is_empty() || !extra.buffered.is_empty())
                     || (chart.has_tick || chart.has_always) && machine.active().any(is_busy)
                 {
                     self.world.wake(self.actor, System::Chart);
-                    return;
-                }
-                let timer = extra.as_ref().and_then(|extra| {
-                    extra.timers.iter().map(|timer| timer.due).chain(self.next_cooldown_end()).min()
-                });
-                if let Some(due) = self.next_fixed_timeout() {
-                    self.world.wake_after(self.actor, due - self.now);
-                }
-                if let Some(due) = timer {
-                    self.world.wake_at(self.actor, due);
+                } else if self.is_timed() {
+                    let due = self.next_timeout();
+                    if due != Time::MAX {
+                        self.world.wake_after(self.actor, due - self.now);
+                    }
                 }
             }
             (Status::Between, Some(extra)) => {

@@ -12,12 +12,16 @@ use crate::base::Time;
 type Rank = (Time, Reverse<usize>);
 
 impl Run<'_> {
+    /// Whether any active state has a timeout.
+    #[inline]
+    pub(super) fn is_timed(&self) -> bool {
+        self.chart.states[self.machine.innermost()].is_timed
+    }
+
     /// Each active state's next fixed timeout, with its slot.
     #[inline]
     fn fixed_timeouts(&self) -> impl Iterator<Item = (Rank, usize)> {
-        let slots =
-            if self.chart.states[self.machine.innermost()].is_timed { &self.machine.slots[..] } else { &[] };
-        slots.iter().enumerate().filter_map(|(index, slot)| {
+        self.machine.slots.iter().enumerate().filter_map(|(index, slot)| {
             let state = &self.chart.states[slot.state()?];
             let due = slot.entered_at + state.body.timeouts.get(slot.spent as usize)?.after;
             Some(((due, Reverse(state.depth)), index))
@@ -25,13 +29,20 @@ impl Run<'_> {
     }
 
     #[inline]
-    pub(super) fn next_fixed_timeout(&self) -> Option<Time> {
-        self.fixed_timeouts().map(|((due, _), _)| due).min()
+    pub(super) fn next_timeout(&self) -> Time {
+        let fixed = self.fixed_timeouts().fold(Time::MAX, |first, ((due, _), _)| first.min(due));
+        let Some(extra) = &self.machine.extra else { return fixed };
+        extra.timers.iter().fold(fixed, |first, timer| first.min(timer.due))
     }
 
     /// Spends the first timeout that is due, and gives its rules.
     #[inline]
     pub(super) fn due_timeout(&mut self) -> Option<Range<RuleId>> {
+        if self.is_timed() && self.next_timeout() <= self.now { self.spend_timeout() } else { None }
+    }
+
+    #[inline]
+    fn spend_timeout(&mut self) -> Option<Range<RuleId>> {
         let first = self.fixed_timeouts().filter(|&((due, _), _)| due <= self.now).min();
         if self.machine.extra.is_some()
             && let Some(rules) = self.due_timer(first.map(|(rank, _)| rank))

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::context::Line;
 use super::term::{Comparison, Subject};
 use super::{Context, Lookup, Mistake, Scope, Term, Word};
-use crate::base::{Interest, Name, Type, Value, hidden, world_name};
-use crate::source::{Code, Directory, Group, Listing, Mention, Reader};
+use crate::base::{Error, Interest, Name, Type, Value, hidden, world_name};
+use crate::source::{Code, Diagnostic, Directory, Group, Listing, Mention, Reader};
 
 const LONGEST_PATH: usize = 8;
 
@@ -22,14 +22,19 @@ pub(super) struct Reach {
 
 impl Context {
     /// Checks the `of` of a reference.
-    pub(super) fn check_kind(&mut self, reader: &mut Reader, kind: &Mention) {
+    pub(super) fn check_kind(&mut self, reader: &mut Reader, kind: &mut Mention) {
         self.uses.needs_directory = true;
+        if reader.directory.as_ref().is_some_and(|directory| !directory.has(Group::Tag(kind.name))) {
+            kind.name = reader.kind_of_actor(kind.name, kind.site.file.path);
+        }
         if let Some(directory) = reader.directory.clone()
             && !directory.is_damaged
             && !directory.has(Group::Kind(kind.name))
         {
+            let error = Error::unknown("kind of actor", kind.name, directory.kinds.iter());
             reader
-                .unknown("kind of actor", kind.name.as_str(), kind.site.span, directory.kinds.iter())
+                .diagnostics
+                .add(Diagnostic::from_error(kind.site.clone(), &error))
                 .hint("name an actor's file, a definition or a tag");
         }
     }

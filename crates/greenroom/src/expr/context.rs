@@ -121,7 +121,7 @@ impl Context {
                 };
                 declared.start = start;
             }
-            declared.of.iter().for_each(|kind| self.check_kind(reader, kind));
+            declared.of.iter_mut().for_each(|kind| self.check_kind(reader, kind));
             self.kinds.insert(declared.name, declared.of.as_ref().map(|kind| kind.name));
             let name = declared.name;
             if are_private || node.peek("private").and_then(|node| reader.bool(node)) == Some(true) {
@@ -216,7 +216,7 @@ impl Context {
 pub(super) struct Line<'a> {
     pub(super) context: &'a mut Context,
     pub(super) reader: &'a Reader,
-    node: &'a Node,
+    pub(super) node: &'a Node,
     allows_random: bool,
 }
 

@@ -16,7 +16,8 @@ impl Line<'_> {
             None if cursor.has_word() => cursor.take_while(|c| !c.is_whitespace()),
             None => return Err(cursor.expected("an actor's file").hint("write `spawn FILE`")),
         };
-        let (directory, group) = (self.directory(&file.range)?, Group::File(file.name()));
+        let name = self.reader.kind_of_actor(file.name(), self.reader.locate(self.node.span).file);
+        let (directory, group) = (self.directory(&file.range)?, Group::File(name));
         if !directory.has(group) {
             let mistake =
                 Mistake::unknown("actor or definition", file.text, file.range, directory.files.iter())
@@ -40,7 +41,7 @@ impl Line<'_> {
                 .hint("write `at=[0, 0, 0]`, or name an actor, as in `at=self`"));
             }
         }
-        Ok(Verb::Spawn(file.name()))
+        Ok(Verb::Spawn(name))
     }
 
     /// `pause [ACTOR] for=TIME`, where `for=` may be left out.

@@ -52,7 +52,8 @@ impl Reader {
 
     pub(crate) fn site(&self, span: Span) -> Site {
         let (file, span) = self.home_of(span);
-        Site { file: file.clone(), span }
+        let [start, end] = [span.start, span.end].map(|at| file.text.floor_char_boundary(at));
+        Site { file: file.clone(), span: Span::new(start, end) }
     }
 
     pub(crate) fn locate(&self, span: Span) -> Location {

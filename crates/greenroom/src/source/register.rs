@@ -95,6 +95,14 @@ impl Reader {
         nodes.iter().filter_map(|node| self.reference(kind, node)).collect()
     }
 
+    /// The own name of the actor's file or the definition that `name` means in the file `from`, else `name` itself.
+    pub(crate) fn kind_of_actor(&self, name: Name, from: Name) -> Name {
+        let found = ["actor", "chart", "brain", "animator", "object"].into_iter().find_map(|kind| {
+            Some(self.register.own_name(kind, self.register.find(kind, name, Some(from)).ok()?.full_name))
+        });
+        found.unwrap_or(name)
+    }
+
     fn refer(&mut self, kind: &'static str, name: Name, span: Span) -> Option<Mention> {
         let (site, register) = (self.site(span), self.register.clone());
         let name = match register.find(kind, name, Some(site.file.path)) {

@@ -190,6 +190,17 @@ fn folders_tell_namesakes_apart() {
 }
 
 #[test]
+fn spawn_and_of_look_in_their_own_folder_first() {
+    let post = "vars: { n: 0, mate: { type: actor, of: guard } }\nenter: [spawn guard, n = mate.height]\nstates: { s: {} }";
+    let files = [
+        ("guard.chart.yaml", "states: { below: {} }"),
+        ("roof/guard.chart.yaml", "vars: { height: 9 }\nenter: emit up\nstates: { above: {} }"),
+        ("roof/post.chart.yaml", post),
+    ];
+    play_actor(&files, "{ charts: post }", "tick, expect emitted(\"up\") == 1");
+}
+
+#[test]
 fn a_builder_writes_all_of_it() {
     let swing = ChartBuilder::new("swing")
         .typed_param("damage", Type::Int)
