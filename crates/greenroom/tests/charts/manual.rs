@@ -1,6 +1,6 @@
 //! The manual's examples.
 
-use crate::rig::Rig;
+use greenroom::Library;
 
 #[test]
 fn the_manuals_whole_charts_load_without_warnings() {
@@ -9,8 +9,8 @@ fn the_manuals_whole_charts_load_without_warnings() {
         .filter_map(|block| block.strip_prefix("yaml"))
         .filter(|yaml| yaml.contains(".chart.yaml"))
         .collect();
-    assert_eq!(charts.len(), 2);
-    for chart in charts {
-        assert!(Rig::new(chart).call(|runtime, _| runtime.library().warnings().is_empty()), "{chart}");
-    }
+    assert_eq!(charts.len(), 4);
+    let files = charts.iter().map(|chart| (chart.split_whitespace().nth(1).unwrap(), chart));
+    let library = Library::from_files(files).unwrap();
+    assert!(library.warnings().is_empty(), "{}", library.warnings());
 }
