@@ -1,20 +1,21 @@
 rate: 10
 actors:
-  game: { charts: [flow] }
-  warden: { from: warden }
+  door: { from: door, at: [0, 0, 5] }
+  thief: { from: thief, at: [0, 0, 6] }
+  warden: { from: guard, at: [0, 0, 0] }
 steps:
-  - wait 0.5s
-  - send game play
-  - tick 2
-  - finish load_map
+  # A door slams behind the warden.
+  - press thief
+  - wait 0.6s
+  - press thief
+  - wait 0.8s
+  - answer line_of_sight warden thief false
+  - expect warden.brain.state == "investigate" and warden.place == [0, 0, 5]
 
-  # With nothing to find, the warden goes back to his round.
-  - send warden noise at=[3, 0, 4]
-  - tick 2
-  - expect warden.brain.state == "investigate" and warden.place == [3, 0, 4]
-  - wait 6.5s
+  # He cannot see through it, so he goes back to his round.
+  - place warden 0 0 4 heading=180
+  - finish walk_to
+  - wait 1s
+  - expect running("look_around") and not warden.sees(thief)
+  - wait 4s
   - expect warden.brain.state == "patrol" and running("walk_route")
-
-  - send game quit
-  - wait 0.5s
-  - expect experience.chain == "base menu"

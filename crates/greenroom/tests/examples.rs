@@ -5,31 +5,30 @@ use std::path::Path;
 use greenroom::Sources;
 use greenroom::scenario::{Coverage, Scenario};
 
+const MANOR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/manor");
+
 fn scenarios_pass(folder: impl AsRef<Path>) {
     scenarios_pass_with(folder, &[]);
 }
 
 /// `warnings` are the codes of those that the project has.
-fn scenarios_pass_with(folder: impl AsRef<Path>, warnings: &[&str]) {
+fn scenarios_pass_with(folder: impl AsRef<Path>, warnings: &[&str]) -> Coverage {
     let sources = Sources::new().folder(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
     let problems = sources.check();
     assert_eq!(Vec::from_iter(problems.iter().map(|problem| problem.code())), warnings, "{problems}");
     let library = sources.load().unwrap();
     assert!(!sources.scenarios().is_empty());
+    let mut coverage = Coverage::new(&library);
     for path in sources.scenarios() {
         let report = Scenario::load(path, &library).unwrap().run();
         assert!(report.passed() && report.expectations() > 0, "\n{report}");
+        coverage.add(&report);
     }
+    coverage
 }
 
 fn scenarios_reach_every_state(folder: &str) {
-    scenarios_pass(folder);
-    let sources = Sources::new().folder(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
-    let library = sources.load().unwrap();
-    let mut coverage = Coverage::new(&library);
-    for path in sources.scenarios() {
-        coverage.add(&Scenario::load(path, &library).unwrap().run());
-    }
+    let coverage = scenarios_pass_with(folder, &[]);
     let missed = Vec::from_iter(coverage.missed().into_iter().filter(|(_, what)| what.contains("state `")));
     assert!(missed.is_empty(), "{missed:#?}");
 }
@@ -66,8 +65,10 @@ fn network() {
 }
 
 #[test]
-fn manor() {
-    scenarios_pass("../../examples/manor");
+fn the_manors_scenarios_reach_every_state_and_transition() {
+    let coverage = scenarios_pass_with(MANOR, &[]);
+    assert!(coverage.total() > 50);
+    assert_eq!(coverage.missed(), []);
 }
 
 #[test]

@@ -1,5 +1,3 @@
 base: true
 default: menu
-children: [menu, mode.heist]
-data:
-  weather: { visibility: 40 }
+children: [menu, mode.heist, results]

@@ -1,13 +1,18 @@
-vars:
-  barred: { value: true, replicate: true }
-
-state: closed
+state: barred
 final: open
+on:
+  unbar: { state: barred, then: locked, do: emit rumble }
+
 usable_if:
-  - { if: user.has_key, else: needs_key }
-  - { if: not barred, else: barred }
+  - { if: object.state != "barred", else: barred }
 sides:
   - arc: [-80, 80]
-    move: walk_to_lock
     actions:
-      - { state: closed, duration: 1s, then: open, do: send game escaped }
+      - state: locked
+        verb: unlock
+        usable_if: { if: user.has_key, else: needs_key }
+        duration: 1s
+        then: open
+      - state: open
+        verb: leave
+        do: [user.escaped = true, user.visibility = 0]

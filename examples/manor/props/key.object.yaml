@@ -3,4 +3,4 @@ final: taken
 distance: 1.5
 sides:
   - actions:
-      - { state: hanging, duration: 0.3s, then: taken, do: user.has_key = true }
+      - { state: hanging, verb: take, duration: 0.3s, then: taken, do: user.has_key = true }

@@ -1,5 +1,6 @@
 vars:
-  bombs: { value: 1, replicate: true }
+  bombs: { value: 3, replicate: true }
+  health: { value: 1.0, replicate: true }
 
 events:
   throw: { from: owner, at: actor }
@@ -8,11 +9,12 @@ states:
   ready:
     on:
       throw:
-        - { if: bombs > 0, to: throwing }
-        - { do: emit empty_satchel }
+        - { if: "bombs > 0 and health > 0 and distance(self, event.at) <= 10", to: throwing }
+        - { do: emit shrug }
   throwing:
     enter:
       - bombs -= 1
+      - damage event.at amount=0.45
       - request event.at stunned duration=2s reason="flash bomb"
     after:
       0.5s: ready

@@ -1,0 +1,5 @@
+tags: [guard]
+brain: guard
+animator: guard
+# He uses doors as a player does, but need not face them.
+interactor: { angle: 360 }

@@ -1,0 +1,2 @@
+extends: guard
+brain: porter

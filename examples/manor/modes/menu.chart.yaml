@@ -1,0 +1,4 @@
+states:
+  title:
+    on:
+      play: { do: experience mode.heist }

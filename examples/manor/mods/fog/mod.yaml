@@ -1,0 +1,2 @@
+id: fog
+version: 1.0

@@ -1,0 +1,2 @@
+tags: [door]
+object: door

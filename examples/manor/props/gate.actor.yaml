@@ -1,2 +1,0 @@
-object: gate
-charts: [bar]

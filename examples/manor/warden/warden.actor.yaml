@@ -1,3 +1,0 @@
-brain: warden
-animator: warden
-charts: [senses]
