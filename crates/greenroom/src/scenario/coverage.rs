@@ -17,6 +17,8 @@ impl Coverage {
         let mut missed: Vec<(Location, String)> =
             library.0.all_uses().flat_map(|uses| &uses.landmarks).cloned().collect();
         missed.sort();
+        // What a file inherits is listed again by each heir.
+        missed.dedup();
         Self { total: missed.len(), missed }
     }
 

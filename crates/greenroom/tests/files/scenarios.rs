@@ -70,3 +70,9 @@ fn a_session_goes_on_after_a_wrong_command() {
 fn a_command_for_a_client_needs_a_network() {
     assert_one(&problems(&[(SCENARIO, "steps: [as far tick]")]), "E006", "as", "network");
 }
+
+#[test]
+fn coverage_counts_an_inherited_state_once() {
+    let files = [("a.chart.yaml", "states: { idle: {} }"), ("b.chart.yaml", "extends: a")];
+    assert_eq!(Coverage::new(&library(&files)).total(), 1);
+}
