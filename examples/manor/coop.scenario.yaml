@@ -8,13 +8,16 @@ network:
 steps:
   # The server chooses the mode, each machine loads it for itself, and each player gets a thief.
   - wait 1s
+  - mount fog
+  - as near mount fog
+  - as far mount fog
   - send world play
   - wait 0.5s
   - finish load_map
   - as near finish load_map
   - as far finish load_map
   - wait 1s
-  - as far expect experience.current == "mode.heist" and client.ready
+  - as far expect experience.chain == "base mode.heist mod.fog" and client.ready
   - expect thief_1.owner == "near" and thief_2.owner == "far"
 
   # Both reach for the key. The far machine goes ahead, but the near one's request arrives first.
@@ -37,6 +40,7 @@ steps:
   - as near expect gate.object.state == "locked" and warden.brain.state == "investigate"
 
   # A friend drops in, and finds things as they are, with no second rumble.
+  - as late mount fog
   - join late
   - wait 1s
   - as late finish load_map

@@ -1,9 +1,10 @@
 # A scenario plays the game's part: it moves bodies, presses buttons and finishes tasks. The files do the rest.
 rate: 10
 steps:
-  # The menu switches to a match, which the fog mod joins. A friend picks up the second controller.
+  # The player installs the fog mod, and starts a match. A friend picks up the second controller.
   - wait 0.5s
   - expect experience.current == "menu"
+  - mount fog
   - send world play
   - wait 0.5s
   - finish load_map

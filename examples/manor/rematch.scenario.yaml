@@ -16,14 +16,19 @@ steps:
   - wait 4s
   - expect experience.current == "results" and emitted("defeat") == 1 and not exists(warden)
 
-  # A rematch starts with everything back in its place.
+  # A rematch starts with everything back in its place, and with the mod that was installed meanwhile.
+  - expect experience.chain == "base results"
+  - mount fog
   - send world rematch
   - tick 2
   - finish load_map
   - tick 2
   - expect key.object.state == "hanging" and thief_1.health == 1 and warden.brain.state == "patrol"
+  - expect thief_1.visibility == 0.5
 
-  # So does a restart in mid-match.
+  # A restart in mid-match puts things back too. The fog lasts until then.
+  - unmount fog
+  - expect thief_1.visibility == 0.5
   - place thief_1 0 0 -1
   - press thief_1
   - wait 0.5s
@@ -31,7 +36,7 @@ steps:
   - tick 2
   - finish load_map
   - tick 2
-  - expect key.object.state == "hanging" and not thief_1.has_key
+  - expect key.object.state == "hanging" and not thief_1.has_key and thief_1.visibility == 1
 
   - damage thief_1 amount=1
   - wait 1.5s

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use greenroom::Sources;
 use greenroom::scenario::{Coverage, Scenario};
+use greenroom::{Library, Sources};
 
 const MANOR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/manor");
 
@@ -79,6 +79,17 @@ fn platformer() {
 #[test]
 fn duel() {
     scenarios_reach_every_state("../../examples/duel");
+}
+
+#[test]
+fn the_readme_quotes_the_heists_timeline() {
+    let readme = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../README.md")).unwrap();
+    let readme = readme.replace("\r\n", "\n");
+    let excerpt = readme.split_once("```text\n").unwrap().1.split_once("```").unwrap().0;
+    let heist = Scenario::load(format!("{MANOR}/heist.scenario.yaml"), &Library::load(MANOR).unwrap());
+    let words = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
+    let timeline = heist.unwrap().run().to_string();
+    assert!(words(&timeline).contains(&words(excerpt)), "{timeline}");
 }
 
 #[test]
