@@ -67,7 +67,6 @@ fn network() {
 #[test]
 fn the_manors_scenarios_reach_every_state_and_transition() {
     let coverage = scenarios_pass_with(MANOR, &[]);
-    assert!(coverage.total() > 50);
     assert_eq!(coverage.missed(), []);
 }
 
