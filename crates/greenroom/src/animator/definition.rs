@@ -53,11 +53,13 @@ pub(super) struct Clip {
 }
 
 impl Clip {
-    /// The frame that a sprite shows at `time`.
-    pub(super) fn frame(&self, time: Time) -> Option<u32> {
+    /// The frame that a sprite shows at `time`. Between two frames, that is the one it is about to play.
+    pub(super) fn frame(&self, time: Time, is_backwards: bool) -> Option<u32> {
         let frames = self.frames.as_ref()?;
-        // One flick on, because the length has been rounded to flicks.
-        let passed = (u128::from(time.flicks()) + 1) * frames.len() as u128;
+        // A frame need not begin on a whole flick.
+        let flick = Time::from_flicks(1);
+        let passed = u128::from(if is_backwards { time - flick } else { time + flick }.flicks())
+            * frames.len() as u128;
         let index = passed.checked_div(self.length.flicks().into()).unwrap_or(0);
         Some(frames.start + index.min(frames.len() as u128 - 1) as u32)
     }

@@ -141,10 +141,10 @@ impl Playing {
             // A motion that has been holding its end turns back at once.
             if !loops && !self.is_fresh && rate * self.clock.rate <= 0.0 {
                 let start = state.units(-self.sense() * state.offset.value(inputs));
-                reading = match rate {
-                    ..0.0 => reading.min(start.saturating_add(state.cycle)),
-                    _ if self.clock.rate < 0.0 || reading < 0 => reading.max(start),
-                    _ => reading,
+                reading = if rate < 0.0 {
+                    reading.min(start.saturating_add(state.cycle))
+                } else {
+                    reading.max(start)
                 };
             }
             self.clock = Clock { since, reading, travel: self.clock.travel(since), rate };

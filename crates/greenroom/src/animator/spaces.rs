@@ -10,6 +10,9 @@ const SAME_ANGLE: f64 = 1e-6;
 /// How much a radian counts against a relative change of magnitude, in polar gradient bands.
 const ANGLE_WEIGHT: f64 = 2.0;
 
+/// How far to either side of straight behind a site its polar bands are eased together.
+const SEAM: f64 = PI / 4.0;
+
 words! {
     pub(super) enum TreeType {
         Line = "1d",
@@ -152,11 +155,11 @@ impl Space {
     }
 
     /// Gradient bands: a site's influence falls from 1 to 0 on the way to each other site, and the least counts.
-    fn bands(&self, input: Point, progress: impl Fn(Point, Point, Point) -> f64, weights: &mut [f32]) {
+    fn bands(&self, input: Point, band: impl Fn(Point, Point, Point) -> f64, weights: &mut [f32]) {
         for site in &self.sites {
             let mut others = self.sites.iter().filter(|other| other.point.at != site.point.at);
             let influence = others.try_fold(1.0, |least: f64, other| {
-                Some(least.min(1.0 - progress(site.point, other.point, input))).filter(|&least| least > 0.0)
+                Some(least.min(band(site.point, other.point, input))).filter(|&least| least > 0.0)
             });
             site.add(influence.unwrap_or(0.0), weights);
         }
@@ -176,21 +179,28 @@ fn split_centre(sites: &[Site]) -> (&[Site], &[Site]) {
     sites.split_at(sites.partition_point(|site| !site.point.is_centre()))
 }
 
-/// How far the input is along the way from one site to another.
+/// One site's influence against another: 1 on its own point, and 0 level with the other's.
 fn cartesian(from: Point, to: Point, input: Point) -> f64 {
-    projection(from.to(input), from.to(to))
+    1.0 - projection(from.to(input), from.to(to))
 }
 
 /// The same, measured in relative magnitude and in angle.
 fn polar(from: Point, to: Point, input: Point) -> f64 {
     let mean = (from.magnitude + to.magnitude) / 2.0;
-    let (turn, mut full_turn) = (from.turn_to(input), from.turn_to(to));
+    let way = |point: Point, turn: f64| [(point.magnitude - from.magnitude) / mean, turn * ANGLE_WEIGHT];
+    let band = |turn, full_turn| (1.0 - projection(way(input, turn), way(to, full_turn))).clamp(0.0, 1.0);
+    let (turn, full_turn) = (from.turn_to(input), from.turn_to(to));
     // The opposite direction is reached either way round, so take the input's.
     if full_turn.abs() > PI - SAME_ANGLE {
-        full_turn = full_turn.copysign(turn);
+        return band(turn, full_turn.copysign(turn));
     }
-    let way = |point: Point, turn: f64| [(point.magnitude - from.magnitude) / mean, turn * ANGLE_WEIGHT];
-    projection(way(input, turn), way(to, full_turn))
+    // Straight behind a site the angle flips its sign. The two sides meet there at the lesser of their values.
+    let (own, clearance) = (band(turn, full_turn), (PI - turn.abs()) / SEAM);
+    if clearance >= 1.0 {
+        return own;
+    }
+    let lesser = own.min(band(turn - TAU.copysign(turn), full_turn));
+    lesser + (own - lesser) * clearance
 }
 
 /// The length of a vector's shadow on another, in lengths of that.

@@ -118,7 +118,7 @@ impl<'a> LayerView<'a> {
                 time: sample.time,
                 speed: if is_frozen { 0.0 } else { sample.rate },
                 weight: sample.weight,
-                frame: clip.frame(sample.time),
+                frame: clip.frame(sample.time, sample.rate < 0.0),
                 mask: view.mask_name(sample.mask),
                 is_frozen,
             }
