@@ -47,8 +47,24 @@ states:
     (
         "fighter.animator.yaml",
         "
+vars: { heat: 0.0 }
 triggers: [swing]
+clips: { a: { length: 0.3s, loop: true, events: { 50%: emit step } }, b: { length: 1s, loop: true } }
 layers:
+  - { name: limp, sync: legs, weight: heat % 1, motions: { move: { clip: b } } }
+  - name: legs
+    any: [{ to: ground, if: swing, blend: 0.5s, to_self: true, ordered: false }]
+    states:
+      ground:
+        entry: [{ to: move, if: heat > 0 }]
+        states:
+          move:
+            speed: 1 + heat % 1
+            tree:
+              type: freeform_directional
+              by: [heat % 2 - 1, 0.5]
+              children: [{ clip: a, at: [1, 0] }, { clip: b, at: [-1, 0] }, { at: [0, 0] }]
+            transitions: [{ to: exit, exit_time: 2, blend: 25% }]
   - any: [{ to: swing, if: swing, blend: 0.5s, to_self: true, ordered: false }]
     states: { idle: {}, swing: { transitions: [{ to: idle, exit_time: 0.5, blend: 0.1s }] } }
 ",

@@ -1,6 +1,6 @@
 //! One actor with an animator, at ten ticks a second.
 
-use greenroom::{ActorId, EffectKind, Effects, LayerView, Library, Runtime, Time};
+use greenroom::{ActorId, EffectKind, Effects, LayerView, Library, Runtime, Time, Value};
 
 use crate::support::library;
 
@@ -52,13 +52,39 @@ impl Hero {
         self.tick(1)
     }
 
+    pub(crate) fn set(&mut self, var: &str, value: impl Into<Value>) {
+        self.runtime.set(self.id, var, value).unwrap();
+    }
+
+    pub(crate) fn play(&mut self, state: &str) {
+        self.runtime.play(self.id, "base", state).unwrap();
+    }
+
+    /// Ticks for whole seconds, at a rate of its own.
+    pub(crate) fn run(&mut self, seconds: u32, rate: u32) {
+        (0..seconds * rate).for_each(|_| self.runtime.tick(Time::per_second(rate), &(), &mut self.effects));
+    }
+
+    /// Takes what has been emitted since the last call, as in `left right`.
+    pub(crate) fn emits(&mut self) -> String {
+        Vec::from_iter(self.news().iter().filter_map(|line| line.strip_prefix("emit "))).join(" ")
+    }
+
     pub(crate) fn fade(&mut self, state: &str, millis: u64) {
         self.runtime.cross_fade(self.id, "base", state, Time::from_millis(millis)).unwrap();
     }
 
     /// Each clip with its time and weight, as in `run 0.2s 50%`.
     pub(crate) fn pose(&self) -> Vec<String> {
-        self.layer()
+        self.pose_of(self.layer().name().as_str())
+    }
+
+    pub(crate) fn layer_named(&self, layer: &str) -> LayerView<'_> {
+        self.runtime.animator(self.id).unwrap().layer(layer).unwrap()
+    }
+
+    pub(crate) fn pose_of(&self, layer: &str) -> Vec<String> {
+        self.layer_named(layer)
             .clips()
             .map(|clip| format!("{} {} {:.0}%", clip.clip, clip.time, clip.weight * 100.0))
             .collect()
@@ -78,6 +104,7 @@ impl Hero {
             }
             EffectKind::Emitted { name, .. } => Some(format!("emit {name}")),
             EffectKind::Traced(trace) => Some(trace.to_string()),
+            EffectKind::Warning(warning) => Some(warning.message),
             _ => None,
         };
         self.effects.drain().map(|effect| effect.kind).filter_map(describe).collect()

@@ -273,3 +273,84 @@ fn a_leader_that_loses_its_actor_falls_in_with_the_server() {
     party.tick();
     tick_alike(&mut party, hero, 20);
 }
+
+const RUNNER: &str = "
+vars: { x: { value: 0.0, replicate: true }, haste: { value: 1.0, replicate: true }, steps: 0 }
+masks: { upper: [spine] }
+clips:
+  walk: { length: 1s, loop: true, events: { 50%: [emit step, steps += 1] } }
+  run: { length: 0.5s, loop: true }
+layers:
+  - { name: limp, sync: body, weight: x, motions: { move: { clip: run }, back: { clip: walk } } }
+  - name: body
+    states:
+      ground:
+        states:
+          move:
+            mask: upper
+            speed: haste
+            tree: { by: x, children: [{ clip: walk, at: 0 }, { clip: run, at: 1 }] }
+          back: { clip: run, speed: -0.5 }
+";
+
+fn runner() -> (Party, ActorId) {
+    let mut party = Party::with(library(&[("hero.animator.yaml", RUNNER)]), ServerSettings::dedicated());
+    let hero = party.host().spawn("hero").unwrap();
+    (party, hero)
+}
+
+#[test]
+fn a_late_joiner_finds_trees_reversed_states_and_synced_frozen_poses() {
+    let (mut party, hero) = runner();
+    party.ticks(3);
+    party.host().set(hero, "x", 0.4).unwrap();
+    party.host().set(hero, "haste", 2.0).unwrap();
+    party.ticks(7);
+    for state in ["move", "back"] {
+        party.host().cross_fade(hero, "body", state, Time::SECOND).unwrap();
+        party.ticks(3);
+    }
+    party.join();
+    tick_alike(&mut party, hero, 15);
+}
+
+#[test]
+fn a_follower_reads_its_replicated_variables_and_runs_no_events() {
+    let (mut party, hero) = runner();
+    party.join();
+    let copy = party.copy(0, hero);
+    for round in 1..=30 {
+        party.host().set(hero, "x", (round % 3) as f32 * 0.2).unwrap();
+        party.host().set(hero, "haste", 1.0 + (round % 2) as f32).unwrap();
+        party.ticks(2);
+        let limp = party.guest(0).animator(copy).unwrap().first_layer();
+        assert_eq!(limp.weight(), (round % 3) as f32 * 0.2);
+    }
+    // It hears of each change a tick late, and those lags cancel when the pace is back where it began.
+    party.ticks(2);
+    tick_alike(&mut party, hero, 3);
+
+    let emits = |effect: &Effect| matches!(effect.kind, EffectKind::Emitted { .. }).then(String::new);
+    let steps = party.host().get::<i64>(hero, "steps").unwrap();
+    assert!(steps > 5 && party.guest_log(0, emits).len() as i64 == steps);
+    assert_eq!(party.guest(0).get::<i64>(copy, "steps"), Ok(0));
+}
+
+#[test]
+fn a_local_chart_that_only_sets_a_trees_input_leaves_the_copy_following() {
+    let aiming = "{ run: local, vars: { aim: 0.0 }, states: { a: { enter: aim = 1 } } }";
+    let animator = "
+vars: { aim: 0.0 }
+clips: { low: { length: 1s }, high: { length: 1s } }
+layers: { states: { a: {}, b: { tree: { by: aim, children: [{ clip: low, at: 0 }, { clip: high, at: 1 }] } } } }";
+    let files = [("hero.animator.yaml", animator), ("hero.chart.yaml", aiming)];
+    let mut party = Party::with(library(&files), ServerSettings::dedicated());
+    let hero = party.host().spawn("hero").unwrap();
+    party.join();
+    party.ticks(2);
+    party.host().play(hero, "base", "b").unwrap();
+    party.ticks(2);
+    let copy = party.copy(0, hero);
+    let clips = party.guest(0).animator(copy).unwrap().first_layer().clips();
+    assert_eq!(Vec::from_iter(clips.map(|playing| playing.clip)), ["high"]);
+}
