@@ -126,7 +126,7 @@ impl<'n> Outline<'n> {
         let mut targets = NameMap::default();
         let unique =
             self.namesakes.iter().filter(|(_, all)| all.len() == 1).map(|(name, all)| (name, &all[0]));
-        unique.chain(&self.paths).for_each(|(&name, &target)| _ = targets.insert(name, target));
+        unique.chain(&self.paths).for_each(|(&name, &target)| targets.insert(name, target));
         targets
     }
 }
