@@ -136,6 +136,7 @@
 //! | brains | [`Runtime::request`], [`BrainView`] |
 //! | interaction | [`Runtime::press`], [`InteractorView`], [`Queries`] |
 //! | animators | [`Runtime::trigger`], [`LayerView`] |
+//! | poses and root motion | [`Poser`], [`AnimatorView::root_motion`], [`pose`] |
 //! | experiences | [`Runtime::set_experience`], [`ExperienceView`] |
 //! | tests | [`scenario`] |
 //!
@@ -157,7 +158,7 @@ pub mod scenario;
 mod schema;
 mod source;
 
-pub use animator::{AnimatorView, LayerMode, LayerView, PlayingClip};
+pub use animator::{AnimatorView, LayerMode, LayerView, PlayingClip, Poser};
 pub use base::{
     AbortCause, ActorId, Answer, Basis, Cause, ClientId, Effect, EffectKind, Effects, Error, Event, EventId,
     ExperienceState, Fields, Location, Name, NetEffect, Offence, Place, Priority, Queries, QueuePolicy,

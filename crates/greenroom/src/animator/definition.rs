@@ -31,6 +31,11 @@ impl AnimatorDef {
         self.triggers.names().iter().copied()
     }
 
+    /// The lengths that come from models. Machines must agree on them, though their models may differ.
+    pub(crate) fn model_lengths(&self) -> impl Iterator<Item = Time> {
+        self.rig.lengths.iter().copied()
+    }
+
     pub(crate) fn layer_names(&self) -> &[Name] {
         self.tracks.names()
     }

@@ -200,8 +200,8 @@ impl Layer {
     pub(super) fn freeze(&mut self, setting: Setting<'_>, now: Time) {
         let Some(blend) = &self.runs.blend else { return };
         for (def, Track { weights, frozen }) in setting.tracks().zip(&mut self.tracks) {
-            frozen.fade(if blend.is_frozen { 1.0 - blend.progress(now) } else { 0.0 });
-            frozen.extend(self.runs.shares(blend.progress(now)).flat_map(|(run, share)| {
+            frozen.fade(if blend.is_frozen { 1.0 - setting.share(blend, now) } else { 0.0 });
+            frozen.extend(self.runs.shares(setting.share(blend, now)).flat_map(|(run, share)| {
                 setting.samples(def, &weights[room(weights, run)], run, share, now)
             }));
         }

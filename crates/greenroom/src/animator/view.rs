@@ -87,12 +87,12 @@ impl<'a> LayerView<'a> {
 
     /// Whether it is in a transition that asks for inertial blending.
     pub fn is_inertial(&self) -> bool {
-        self.fade(Time::ZERO).is_some_and(|fade| fade.is_inertial)
+        self.layer.runs.blend.as_ref().is_some_and(|blend| self.setting.is_inertial(blend))
     }
 
     /// How far the transition has come, from 0 to 1. Outside one, 0.
     pub fn progress(&self) -> f32 {
-        self.fade(Time::ZERO).map_or(0.0, |fade| fade.progress)
+        self.layer.runs.blend.as_ref().map_or(0.0, |blend| blend.progress(self.tick.now))
     }
 
     /// How far through its motion the next state is, or else the current one. 2.5 is half way through a third loop.

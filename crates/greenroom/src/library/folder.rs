@@ -47,7 +47,7 @@ pub(super) fn find_files(root: &Path, diagnostics: &mut Diagnostics) -> Vec<Path
 }
 
 pub(crate) fn read_file(path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
-    let bytes = read_bytes(path).map_err(|error| unreadable(path, &error))?;
+    let bytes = read_bytes(path, MAX_FILE_BYTES).map_err(|error| unreadable(path, &error))?;
     match SourceFile::decode(&path.to_string_lossy(), &bytes) {
         (file, None) => Ok(file),
         (file, Some(span)) => {
@@ -62,15 +62,15 @@ pub(crate) fn read_file(path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
     }
 }
 
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+pub(super) fn read_bytes(path: &Path, most: usize) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
     }
     let mut bytes = Vec::new();
-    fs::File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
+    fs::File::open(path)?.take(most as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > most {
+        return Err(io::Error::other(format!("it is larger than {} MiB", most >> 20)));
     }
     Ok(bytes)
 }

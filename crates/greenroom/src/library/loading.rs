@@ -5,18 +5,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::events::Events;
 use super::manifest::Manifest;
 use super::{ActorDef, CAST_MEMBER, Definitions, FileKind, Sources, checks};
-use crate::base::{Catalog, Name};
+use crate::base::{Catalog, Name, Time};
 use crate::expr::FieldTypes;
+use crate::pose::Shelf;
 use crate::source::{Code, Diagnostics, Mention, Node, Reader, Site, Vocabulary};
 use crate::{animator, brain, chart, experience, interaction};
 
 pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definitions {
     let mut files =
         Files { sources, diagnostics, damaged: FxHashSet::default(), manifest: Manifest::default() };
+    let assets = sources.assets.clone();
+    let mut shelf = Shelf::new(Box::new(move |path| assets.read(path)));
     let mut definitions = Definitions {
         charts: files.catalog(FileKind::Chart, chart::load),
         brains: files.catalog(FileKind::Brain, brain::load),
-        animators: files.catalog(FileKind::Animator, animator::load),
+        animators: files
+            .catalog(FileKind::Animator, |name, reader, root| animator::load(name, reader, root, &mut shelf)),
         actors: files.catalog(FileKind::Actor, ActorDef::load),
         experiences: files
             .read(FileKind::Experience, experience::load)
@@ -40,7 +44,10 @@ pub(super) fn compile(sources: &Sources, diagnostics: Diagnostics) -> Definition
         reader.rests_on_damage = rests_on_damage;
         interaction::load(name, reader, root, &user_vars)
     });
-    let Files { mut diagnostics, damaged, manifest, .. } = files;
+    let Files { mut diagnostics, damaged, mut manifest, .. } = files;
+    for (&name, animator) in definitions.animators.names().iter().zip(definitions.animators.items()) {
+        manifest.amend(FileKind::Animator, name, animator.model_lengths().map(Time::flicks));
+    }
     (definitions.damaged, definitions.manifest) = (damaged, manifest);
     definitions.emits = definitions.all_uses().flat_map(|uses| &uses.emits).copied().collect();
     definitions.tasks = definitions.all_uses().flat_map(|uses| &uses.tasks).copied().collect();
@@ -63,7 +70,11 @@ struct Files<'a> {
 }
 
 impl Files<'_> {
-    fn read<T>(&mut self, kind: FileKind, load: impl Fn(Name, &mut Reader, &Node) -> T) -> Vec<(Name, T)> {
+    fn read<T>(
+        &mut self,
+        kind: FileKind,
+        mut load: impl FnMut(Name, &mut Reader, &Node) -> T,
+    ) -> Vec<(Name, T)> {
         let mut definitions = Vec::new();
         for source in self.sources.of_kind(kind) {
             let Some(mut reader) = source.file.clone().map(Reader::new) else {
@@ -82,7 +93,7 @@ impl Files<'_> {
         definitions
     }
 
-    fn catalog<T>(&mut self, kind: FileKind, load: impl Fn(Name, &mut Reader, &Node) -> T) -> Catalog<T> {
+    fn catalog<T>(&mut self, kind: FileKind, load: impl FnMut(Name, &mut Reader, &Node) -> T) -> Catalog<T> {
         let mut first_paths = FxHashMap::default();
         for source in self.sources.of_kind(kind) {
             if let Some(first) = first_paths.insert(source.name, &source.path) {

@@ -20,6 +20,15 @@ impl Manifest {
         }
     }
 
+    /// Folds in what a definition has taken from other files.
+    pub(super) fn amend(&mut self, kind: FileKind, name: Name, numbers: impl Iterator<Item = u64>) {
+        if let Some(fingerprint) = self.0.get_mut(&format!("{name}.{kind}.yaml")) {
+            let mut hasher = FnvHasher::with_key(*fingerprint);
+            numbers.for_each(|number| hasher.write(&number.to_le_bytes()));
+            *fingerprint = hasher.finish();
+        }
+    }
+
     pub(crate) fn fingerprint(&self) -> u64 {
         let mut hasher = FnvHasher::default();
         for (name, fingerprint) in &self.0 {

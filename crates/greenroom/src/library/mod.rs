@@ -1,6 +1,7 @@
 //! A project: all its definitions, linked and checked.
 
 mod actor;
+mod assets;
 mod blueprint;
 mod checks;
 mod events;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::assets::Assets;
 use super::folder::{find_files, read_file};
 use super::kind::split_file_name;
 use super::{Definitions, FileKind, Library, loading};
@@ -32,6 +33,7 @@ pub(crate) struct Source {
 #[must_use]
 pub struct Sources {
     files: Vec<Source>,
+    pub(super) assets: Assets,
     diagnostics: Diagnostics,
 }
 
@@ -43,6 +45,7 @@ impl Sources {
 
     /// Adds the files in a folder and the folders inside it, except hidden ones.
     pub fn folder(mut self, folder: impl AsRef<Path>) -> Self {
+        self.assets.add_folder(folder.as_ref());
         for path in find_files(folder.as_ref(), &mut self.diagnostics) {
             let kind = split_file_name(&path).map_or("", |(_, kind)| kind);
             if FileKind::of_path(&path).is_some() {
@@ -61,6 +64,13 @@ impl Sources {
     /// Adds a file's text. The path gives its name and kind, as in `door.chart.yaml`, and is never opened.
     pub fn file(mut self, path: impl AsRef<str>, text: impl AsRef<str>) -> Self {
         self.add(path.as_ref().into(), Some(SourceFile::new(path.as_ref(), text.as_ref())));
+        self
+    }
+
+    /// Adds a file that definitions name, such as a model, for a project that is not on disk. They find it by
+    /// its path relative to their own.
+    pub fn asset(mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Self {
+        self.assets.add(path.as_ref(), bytes.into().into());
         self
     }
 

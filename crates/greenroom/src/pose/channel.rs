@@ -13,7 +13,7 @@ const MOST_HALVINGS: u32 = 10;
 #[derive(Debug)]
 pub(crate) struct Animation {
     pub(crate) name: String,
-    pub(super) length: Time,
+    pub(crate) length: Time,
     /// At most one for each property of each joint.
     pub(super) channels: Vec<Channel>,
 }

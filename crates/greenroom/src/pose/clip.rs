@@ -65,18 +65,29 @@ impl Clip {
         frames.scales.sample(at, |group, value| groups[group].scale = value);
     }
 
-    /// `joint_of` gives the joint of `skeleton` that each of the animation's drives, if any.
+    /// The pose that it starts in.
+    pub(crate) fn first_pose(&self) -> &Pose {
+        &self.0.first
+    }
+
+    /// An animation of `source`, for the joints of `skeleton` that have the same names.
     pub(super) fn compile(
         animation: &Animation,
+        source: &Skeleton,
         skeleton: &Skeleton,
-        joint_of: impl Fn(usize) -> Option<usize>,
         budget: &mut Budget,
     ) -> Result<Self, ModelError> {
+        let joint_of = |channel: &Channel| skeleton.index_of(source.name(channel.joint));
+        if !animation.channels.is_empty()
+            && animation.channels.iter().all(|channel| joint_of(channel).is_none())
+        {
+            return Err(ModelError(format!("`{}` moves no joint that the skeleton has", animation.name)));
+        }
         let mut first = Pose::new(skeleton);
         budget.spend(first.groups.len(), size_of::<Group>())?;
         let mut moving = Vec::new();
         for channel in &animation.channels {
-            let Some(joint) = joint_of(channel.joint) else { continue };
+            let Some(joint) = joint_of(channel) else { continue };
             let (group, value) = (&mut first.groups[joint / LANES], channel.value(Moment::at(0.0)));
             match channel.property {
                 Property::Translation => group.translation.set(joint % LANES, narrowed(value)),
@@ -135,6 +146,12 @@ impl<const N: usize> Tracks<N> {
             }
         }
         Ok(Self { groups, keys: keys.into() })
+    }
+
+    /// A group's key in each frame, or none if it stands still.
+    pub(super) fn keys_of(&mut self, group: usize) -> impl Iterator<Item = &mut Wide<N>> {
+        let column = self.groups.binary_search(&group).unwrap_or(self.keys.len());
+        self.keys.iter_mut().skip(column).step_by(self.groups.len().max(1))
     }
 
     #[inline]

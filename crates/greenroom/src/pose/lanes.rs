@@ -6,6 +6,7 @@ use std::ops::{Add, Mul, Sub};
 
 use wide::f32x4;
 
+use super::quaternion;
 use super::transform::{Matrix, Transform};
 
 pub(super) const LANES: usize = 4;
@@ -31,6 +32,12 @@ impl<const N: usize> Wide<N> {
     #[inline]
     pub(super) fn lerp(self, other: Self, fraction: f32x4) -> Self {
         self + (other - self) * fraction
+    }
+
+    /// Itself in the lanes where `is_kept` is set, and `other` in the rest.
+    #[inline]
+    pub(super) fn or(self, other: Self, is_kept: f32x4) -> Self {
+        self.each(|part, lanes| is_kept.select(lanes, other.0[part]))
     }
 
     #[inline]
@@ -82,6 +89,23 @@ impl Rotations {
     #[inline]
     pub(super) fn normalized(self) -> Self {
         self * (f32x4::ONE / self.dot(self).sqrt())
+    }
+
+    #[inline]
+    pub(super) fn normalized_or(self, fallback: Self) -> Self {
+        self.normalized().or(fallback, self.dot(self).simd_gt(f32x4::splat(1e-12)))
+    }
+
+    #[inline]
+    pub(super) fn inverse(self) -> Self {
+        let [x, y, z, w] = self.0;
+        Self([-x, -y, -z, w])
+    }
+
+    /// `other` applies first.
+    #[inline]
+    pub(super) fn times(self, other: Self) -> Self {
+        Self(quaternion::product(self.0, other.0))
     }
 
     /// The same rotations, negated in the lanes where `signs` is negative.

@@ -34,13 +34,9 @@ impl Model {
         bytes: &[u8],
         load_sibling: impl Fn(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Self, ModelError> {
-        let Document { skeleton, skins, animations } = Document::read(bytes, &load_sibling)?;
-        let mut budget = Budget::new("its compiled clips");
-        let compile = |animation: Animation| {
-            Clip::compile(&animation, &skeleton, Some, &mut budget).map(|clip| (animation.name, clip))
-        };
-        let clips = animations.into_iter().map(compile).collect::<Result<_, _>>()?;
-        Ok(Self { skeleton, skins, clips })
+        let document = Document::read(bytes, &load_sibling)?;
+        let clips = document.skeleton.compile_all(&document)?;
+        Ok(Self { skeleton: document.skeleton, skins: document.skins, clips })
     }
 
     /// Its joints.
@@ -63,6 +59,29 @@ impl Model {
     /// an earlier one has its name it is `NAME#2`.
     pub fn clips(&self) -> impl ExactSizeIterator<Item = (&str, &Clip)> {
         self.clips.iter().map(|(name, clip)| (name.as_str(), clip))
+    }
+}
+
+#[cfg(feature = "gltf")]
+impl Skeleton {
+    /// Reads the clips of another glTF file, and binds them to the joints here that have the same names.
+    ///
+    /// # Errors
+    /// As [`Model::from_gltf`].
+    pub fn clips_from_gltf(
+        &self,
+        bytes: &[u8],
+        load_sibling: impl Fn(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<Vec<(String, Clip)>, ModelError> {
+        self.compile_all(&Document::read(bytes, &load_sibling)?)
+    }
+
+    fn compile_all(&self, source: &Document) -> Result<Vec<(String, Clip)>, ModelError> {
+        let mut budget = Budget::new("its compiled clips");
+        let compile = |animation: &Animation| {
+            Ok((animation.name.clone(), Clip::compile(animation, &source.skeleton, self, &mut budget)?))
+        };
+        source.animations.iter().map(compile).collect()
     }
 }
 

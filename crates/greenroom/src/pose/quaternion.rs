@@ -1,5 +1,7 @@
 //! One rotation at a time, in double precision, for the work that is done while loading.
 
+use std::ops::{Add, Mul, Sub};
+
 /// x, y, z, w.
 pub(super) type Quaternion = [f64; 4];
 
@@ -22,6 +24,29 @@ pub(super) fn normalized(q: Quaternion) -> Quaternion {
 /// The same rotation, with the sign that is nearer to `other`.
 pub(super) fn facing(q: Quaternion, other: Quaternion) -> Quaternion {
     if dot(q, other) < 0.0 { q.map(|part| -part) } else { q }
+}
+
+pub(super) fn inverse([x, y, z, w]: Quaternion) -> Quaternion {
+    [-x, -y, -z, w]
+}
+
+/// The second applies first. This serves SIMD lanes too.
+#[inline]
+pub(super) fn product<T>([x, y, z, w]: [T; 4], [i, j, k, r]: [T; 4]) -> [T; 4]
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
+{
+    [
+        w * i + x * r + y * k - z * j,
+        w * j + y * r + z * i - x * k,
+        w * k + z * r + x * j - y * i,
+        w * r - x * i - y * j - z * k,
+    ]
+}
+
+pub(super) fn about([x, y, z]: [f64; 3], angle: f64) -> Quaternion {
+    let (sin, cos) = libm::sincos(angle / 2.0);
+    [x * sin, y * sin, z * sin, cos]
 }
 
 pub(super) fn slerp(a: Quaternion, b: Quaternion, fraction: f64) -> Quaternion {

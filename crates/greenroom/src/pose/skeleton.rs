@@ -52,6 +52,10 @@ impl Skeleton {
         self.joints.iter().map(|joint| joint.name.as_str())
     }
 
+    pub(super) fn name(&self, joint: usize) -> &str {
+        &self.joints[joint].name
+    }
+
     /// A joint's parent, which has a lower number.
     ///
     /// # Panics

@@ -61,10 +61,13 @@ impl Matrix {
         Self { columns: std::array::from_fn(|column| std::array::from_fn(|row| numbers[column * 4 + row])) }
     }
 
+    pub(super) fn axes(&self) -> [[f64; 3]; 3] {
+        std::array::from_fn(|axis| std::array::from_fn(|row| self.columns[axis][row].into()))
+    }
+
     /// Any shear is lost. A mirror becomes a negative scale along x.
     pub(super) fn decomposed(&self) -> Transform {
-        let axes: [[f64; 3]; 3] =
-            std::array::from_fn(|axis| std::array::from_fn(|row| self.columns[axis][row].into()));
+        let axes = self.axes();
         let mut scale = axes.map(|axis| dot(axis, axis).sqrt());
         if dot(cross(axes[0], axes[1]), axes[2]) < 0.0 {
             scale[0] = -scale[0];

@@ -40,7 +40,7 @@ impl Loader<'_> {
     /// `None` if a mistake has been reported.
     fn clip_length(&mut self, keys: Keys<'_>, frames: Option<&Range<u32>>) -> Option<Time> {
         let reader = &mut *self.reader;
-        let animated = self.rig.read_clip(reader, keys);
+        let animated = self.rig.read_clip(reader, self.shelf, keys);
         let has = |key| keys.get(key).is_some();
         if has("animation") || has("file") {
             for key in ["length", "frames", "fps"] {

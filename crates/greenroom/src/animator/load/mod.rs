@@ -16,13 +16,15 @@ use super::lints;
 use super::rig::Rig;
 use crate::base::{Catalog, Name, System};
 use crate::expr::Context;
+use crate::pose::Shelf;
 use crate::source::{Code, Keys, Mention, Node, Reader, parse_number};
 
-pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> AnimatorDef {
+pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node, shelf: &mut Shelf) -> AnimatorDef {
     let keys = reader.keys(root, &FORM);
     let mut loader = Loader {
-        rig: Rig::read(reader, keys),
+        rig: Rig::read(reader, shelf, keys),
         reader,
+        shelf,
         context: Context::new(System::Animator),
         triggers: Catalog::new("trigger"),
         trigger_vars: FxHashSet::default(),
@@ -59,6 +61,7 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> AnimatorDef 
 
 struct Loader<'r> {
     reader: &'r mut Reader,
+    shelf: &'r mut Shelf,
     context: Context,
     rig: Rig,
     triggers: Catalog<Name>,
