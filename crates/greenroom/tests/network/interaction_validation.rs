@@ -211,8 +211,10 @@ fn validate_says_which_conditions_the_server_checks() {
 fn a_server_warns_once_of_an_ask_that_does_not_choose() {
     for (condition, warnings) in [("ask: lit", 1), ("ask: lit, validate: never", 0), ("if: user.strong", 0)] {
         let thing = front(&format!("usable_if: {{ {condition} }}"));
-        let files =
-            [("thing.object.yaml", &*thing), ("p.actor.yaml", "vars: { strong: true, keys: 0 }\ninteractor: {}")];
+        let files = [
+            ("thing.object.yaml", &*thing),
+            ("p.actor.yaml", "vars: { strong: true, keys: 0 }\ninteractor: {}"),
+        ];
         assert_eq!(support::problems(&files).to_string(), "");
         let mut server = Server::new(support::library(&files), ServerSettings::listen());
         (0..3).for_each(|_| _ = server.runtime_mut().spawn("thing"));

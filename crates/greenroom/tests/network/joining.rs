@@ -30,6 +30,26 @@ fn differing_definitions_are_refused_by_name() {
 }
 
 #[test]
+#[cfg(feature = "gltf")]
+fn a_model_counts_only_by_the_lengths_of_its_clips() {
+    let project = |seconds: f32, size: f32| {
+        let model = crate::gltf::Gltf::new(serde_json::json!([{}])).animation("go");
+        let model = model.channel((0, "scale"), "STEP", &[seconds], &[[size; 3]]);
+        let animator =
+            "{ model: hero.glb, clips: { go: { animation: go } }, layers: { states: { a: { clip: go } } } }";
+        greenroom::Sources::new()
+            .file("hero.animator.yaml", animator)
+            .asset("hero.glb", model.glb())
+            .load()
+            .unwrap()
+    };
+    let mut rig = Rig::serving(project(1.0, 1.0), |_| {});
+    let [larger, longer] = [project(1.0, 2.0), project(2.0, 1.0)].map(|library| rig.join_with(library));
+    assert_eq!(rig.seats[larger].client.status(), ClientStatus::Joined);
+    assert_eq!(disconnection(&rig, longer), "these files differ from the server's: hero.animator.yaml");
+}
+
+#[test]
 fn comments_line_endings_folders_and_experiences_are_no_difference() {
     let mut rig = Rig::new(&[DOOR]);
     let resaved = format!("# mine\r\n{}", DOOR.1.replace('\n', "\r\n"));

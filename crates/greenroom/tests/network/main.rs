@@ -4,6 +4,9 @@ mod animators;
 mod brains;
 mod budgets;
 mod experiences;
+#[cfg(feature = "gltf")]
+#[path = "../poses/gltf.rs"]
+mod gltf;
 mod interaction_contention;
 mod interaction_policies;
 mod interaction_prediction;

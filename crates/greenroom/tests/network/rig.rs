@@ -36,7 +36,11 @@ impl Rig {
     }
 
     pub(crate) fn with(files: &[(&str, &str)], adjust: impl FnOnce(&mut ServerSettings)) -> Self {
-        let (library, mut settings) = (library(files), ServerSettings::dedicated());
+        Self::serving(library(files), adjust)
+    }
+
+    pub(crate) fn serving(library: Library, adjust: impl FnOnce(&mut ServerSettings)) -> Self {
+        let mut settings = ServerSettings::dedicated();
         adjust(&mut settings);
         Self {
             server: Server::new(library.clone(), settings),
