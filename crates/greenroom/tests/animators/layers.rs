@@ -76,8 +76,9 @@ fn a_synced_layer_has_its_own_frozen_pose_and_is_empty_where_it_has_no_motion() 
     hero.fade("fall", 1000);
     assert!(!hero.layer().is_inertial());
     hero.tick(5);
-    assert_eq!(hero.pose_of("limp"), ["limp 1.2s 40%", "crawl 0.8s 10%"]);
-    assert_eq!(hero.pose_of("base"), ["walk 0.3s 40%", "jump 0.2s 10%", "jump 0.5s 50%"]);
+    // A fifth of the way through, the inertial blend had eased in to about a tenth.
+    assert_eq!(hero.pose_of("limp"), ["limp 1.2s 45%", "crawl 0.8s 5%"]);
+    assert_eq!(hero.pose_of("base"), ["walk 0.3s 45%", "jump 0.2s 5%", "jump 0.5s 50%"]);
     assert_eq!(hero.news().iter().filter(|line| *line == "enter air.fall").count(), 1);
 }
 
