@@ -208,7 +208,12 @@ impl Mixture {
     pub(crate) fn replace_in(&self, pose: &mut Pose, weight: Weight<'_>, arcs: &mut Arcs) {
         for (index, (below, share)) in pose.groups.iter_mut().zip(&self.0).enumerate() {
             let share = share.times(weight.of(index) / share.cover.max(f32x4::ONE));
-            let sum = Share::whole(*below).times(share.gap()).joined(share, arcs, index);
+            let sum = if share.gap().simd_lt(f32x4::splat(1e-6)).all() {
+                arcs.0[index] = Rotations::IDENTITY;
+                share
+            } else {
+                Share::whole(*below).times(share.gap()).joined(share, arcs, index)
+            };
             let rotation = sum.rotation.normalized_or(below.rotation);
             *below = Group { translation: sum.translation, rotation, scale: sum.scale };
         }
