@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::assets::Assets;
 use super::folder::{find_files, read_file};
 use super::kind::split_file_name;
 use super::{Definitions, FileKind, Library, directory};
@@ -35,6 +36,9 @@ pub(crate) struct Source {
 pub struct Sources {
     pub(super) files: Vec<Source>,
     pub(super) mod_folders: Vec<PathBuf>,
+    pub(super) assets: Assets,
+    /// The folders of the mods whose files have been added to these.
+    pub(super) mounted_folders: Vec<PathBuf>,
     diagnostics: Diagnostics,
 }
 
@@ -58,6 +62,7 @@ impl Sources {
     }
 
     fn walk(mut self, folder: &Path, is_confined: bool) -> Self {
+        self.assets.add_folder(folder);
         let [files, mods] = find_files(folder, is_confined, &mut self.diagnostics);
         self.mod_folders.extend(mods);
         for path in files {
@@ -78,6 +83,13 @@ impl Sources {
     /// Adds a file's text. The path gives its name and kind, as in `door.chart.yaml`, and is never opened.
     pub fn file(mut self, path: impl AsRef<str>, text: impl AsRef<str>) -> Self {
         self.add(Path::new(""), path.as_ref().into(), Some(SourceFile::new(path.as_ref(), text.as_ref())));
+        self
+    }
+
+    /// Adds a file that definitions name, such as a model, for a project that is not on disk. They find it by
+    /// its path relative to their own.
+    pub fn asset(mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Self {
+        self.assets.add(path.as_ref(), bytes.into().into());
         self
     }
 
