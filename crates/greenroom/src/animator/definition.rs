@@ -31,6 +31,12 @@ impl AnimatorDef {
         self.triggers.names().iter().copied()
     }
 
+    /// The states of one of its layers.
+    pub(crate) fn state_names(&self, layer: Name) -> impl Iterator<Item = Name> {
+        let layer = self.tracks.get(layer).map(|track| &self.layers[track.layer]);
+        layer.into_iter().flat_map(|layer| layer.states.items()).map(|state| state.name)
+    }
+
     pub(crate) fn layer_names(&self) -> &[Name] {
         self.tracks.names()
     }

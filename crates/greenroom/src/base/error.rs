@@ -36,6 +36,20 @@ pub enum Error {
         /// The type that was given or asked for.
         found: Type,
     },
+    /// An enum has no such word.
+    #[error("`{name}` cannot be `{word}`{}", suggestion.as_ref().map(|s| format!("; did you mean `{s}`?")).unwrap_or_default())]
+    #[non_exhaustive]
+    NotInEnum {
+        /// The variable.
+        name: Name,
+        /// The word that was given.
+        word: Name,
+        /// One of its words that is spelt much the same.
+        suggestion: Option<String>,
+    },
+    /// Two of an actor's definitions list different words for one enum.
+    #[error("`{0}` is declared twice, with different words")]
+    EnumsDiffer(Name),
     /// A number was infinite or NaN.
     #[error("`{0}` must be a finite number")]
     NotFinite(Name),

@@ -3,6 +3,7 @@
 mod across;
 mod actor;
 mod catalog;
+mod choices;
 mod command;
 mod effect;
 mod error;
@@ -35,6 +36,7 @@ pub(crate) use across::Interest;
 pub use actor::ActorId;
 pub(crate) use actor::PerActor;
 pub(crate) use catalog::Catalog;
+pub(crate) use choices::Choices;
 pub(crate) use command::{Assignment, Birth, Command, Delivery};
 pub use effect::{Effect, EffectKind, Effects};
 pub use error::Error;

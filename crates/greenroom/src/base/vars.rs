@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Interest, Name, NameMap, Value, Watchers};
+use super::{Choices, Error, Interest, Name, NameMap, Value, Watchers};
 
 /// A variable whose name and type have been checked, from [`Library::var`](crate::Library::var).
 /// It works on any actor that has the variable.
@@ -75,11 +75,27 @@ pub(crate) struct Layout {
     names: Vec<Name>,
     /// What its conditions read of other actors.
     interests: Vec<(Interest, Watchers)>,
+    enums: Vec<(Name, Choices)>,
 }
 
 impl Layout {
     pub(super) fn interests(&self) -> &[(Interest, Watchers)] {
         &self.interests
+    }
+
+    pub(crate) fn enums(&self) -> &[(Name, Choices)] {
+        &self.enums
+    }
+
+    pub(crate) fn choices(&self, var: Name) -> Option<&Choices> {
+        self.enums.iter().find(|(name, _)| *name == var).map(|(_, choices)| choices)
+    }
+
+    /// Fails if the variable is an enum, and the value is a word that it lacks.
+    #[inline]
+    pub(crate) fn check_word(&self, var: Name, value: Value) -> Result<(), Error> {
+        let Value::Name(Some(_)) = value else { return Ok(()) };
+        self.choices(var).map_or(Ok(()), |choices| choices.check(var, value))
     }
 
     pub(crate) fn names(&self) -> &[Name] {
@@ -132,6 +148,13 @@ impl Vars {
             }
         }
         self.values = values.into();
+    }
+
+    /// Makes a name an enum, unless it is one.
+    pub(crate) fn restrict(&mut self, name: Name, choices: &Choices) {
+        if self.layout.choices(name).is_none() {
+            Arc::make_mut(&mut self.layout).enums.push((name, choices.clone()));
+        }
     }
 
     pub(crate) fn take_interest(&mut self, interest: Interest, watchers: Watchers) {

@@ -265,6 +265,7 @@ impl World {
     /// Writes a variable for the host, or for another actor.
     pub(crate) fn write(&mut self, id: ActorId, name: Name, value: Value) -> Result<(), Error> {
         let value = Self::fit(name, self.read(id, name)?, value)?;
+        self.actor(id).vars.layout().check_word(name, value)?;
         self.set(id, name, value);
         Ok(())
     }

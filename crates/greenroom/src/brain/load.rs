@@ -166,6 +166,12 @@ fn context(reader: &mut Reader, keys: Keys<'_>) -> Context {
     for (name, start) in provided {
         context.provide(name, start, reader.site(keys.span()));
     }
+    context.restrict(var::alert(), Alert::WORDS.iter().copied().collect());
+    let senses = keys.get("senses");
+    let allies = senses.and_then(|senses| senses.peek("allies")?.peek("tags"));
+    for tags in [senses.and_then(|senses| senses.peek("targets")), allies].into_iter().flatten() {
+        context.uses.sought_tags.extend(reader.mentions(tags.one_or_many()));
+    }
     context.uses.watched.extend([var::health(), var::alert(), var::can_flee(), var::target()]);
     context.read_vars(reader, keys.get("vars"));
     context

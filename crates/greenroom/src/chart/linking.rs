@@ -51,6 +51,7 @@ fn count_state(chart: &mut Chart, state: &Mention, counter: Name) {
         is_replicated: false,
         of: None,
         wired_to: None,
+        choices: None,
         site: state.site.clone(),
     });
 }

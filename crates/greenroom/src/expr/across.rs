@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::context::Line;
 use super::term::{Comparison, Subject};
 use super::{Context, Lookup, Mistake, Scope, Term, Word};
-use crate::base::{Interest, Name, Type, Value, hidden, world_name};
+use crate::base::{Choices, Interest, Name, Type, Value, hidden, world_name};
 use crate::source::{Code, Directory, Group, Listing, Mention, Reader};
 
 const LONGEST_PATH: usize = 8;
@@ -16,6 +16,8 @@ pub(super) struct Reach {
     pub(super) interests: Vec<Interest>,
     /// The actor's own references that it follows.
     pub(super) references: Vec<Name>,
+    /// Each variable that it reads, with its words if it is an enum.
+    pub(super) enums: Vec<(Name, Option<Choices>)>,
     /// The tag that `it` ranges over.
     pub(super) tag: Option<Name>,
 }
@@ -136,7 +138,8 @@ impl<'a> Line<'a> {
                 Ok(self.read(actor, lookup.path.join(".").into(), ty))
             }
             ([var, rest @ ..], argument) => {
-                let Listing { ty, of } = self.listing(group, var, &range)?;
+                let Listing { ty, of, choices } = self.listing(group, var, &range)?;
+                self.context.reach.enums.push((Name::new(var), choices));
                 let (term, ty) = self.read(actor, Name::new(var), ty);
                 match (rest, ty) {
                     ([], _) => Ok((term, ty)),
@@ -198,10 +201,12 @@ impl<'a> Line<'a> {
         };
         listings.try_fold(first, |first, other| {
             if other.ty == first.ty {
-                return Ok(Listing { of: first.of.or(other.of), ..first });
+                let both = first.choices.zip(other.choices);
+                let choices = both.map(|(a, b)| a.words().iter().chain(b.words()).copied().collect());
+                return Ok(Listing { ty: first.ty, of: first.of.or(other.of), choices });
             }
             if other.ty.is_number() && first.ty.is_number() {
-                return Ok(Listing { ty: Type::Float, of: None });
+                return Ok(Listing { ty: Type::Float, of: None, choices: None });
             }
             let (one, another) = (first.ty.described(), other.ty.described());
             let problem = format!("`{var}` of {whose} is {one} in one file, and {another} in another");

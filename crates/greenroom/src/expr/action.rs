@@ -160,6 +160,9 @@ impl Action {
             Self::Assign { var, how, value: expr } => {
                 let value = expr.value(world, frame);
                 let Some(old) = world.get(frame.actor, *var) else { return };
+                if let Err(error) = world.actor(frame.actor).vars.layout().check_word(*var, value) {
+                    return world.warn(frame.actor, expr.location, error.to_string());
+                }
                 let (new, fault) = assigned(old, *how, value);
                 world.set(frame.actor, *var, new);
                 if let Some(fault) = fault {

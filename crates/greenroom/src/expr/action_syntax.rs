@@ -56,7 +56,7 @@ impl Context {
 /// The `field=EXPR` values of an action, and what the library checks them by.
 #[derive(Default)]
 pub(super) struct Values {
-    arguments: Arguments,
+    pub(super) arguments: Arguments,
     pub(super) types: Vec<(Mention, Type)>,
 }
 
@@ -122,7 +122,8 @@ impl Line<'_> {
         message: Message,
     ) -> Result<Action, Mistake> {
         let (written, range) = (target.path.join("."), target.range.clone());
-        let (owner, var, ty) = match self.resolve(target)? {
+        let (term, ty) = self.resolve(target)?;
+        let (owner, var, ty) = match (term.clone(), ty) {
             (Term::Var { of, name, .. }, ty) if !hidden::is_read_only(name) => (Term::Actor(of), name, ty),
             (Term::Across { actor, name, .. }, ty) if !hidden::is_read_only(name) => (*actor, name, ty),
             _ => {
@@ -138,7 +139,9 @@ impl Line<'_> {
             let problem = format!("`{written}` is {}, so `{how}` does not apply", ty.described());
             return Err(Mistake::new(Code::WrongType, range, problem).hint("write `=`"));
         }
+        let start = cursor.start();
         let value = self.expression(cursor, Some(ty))?;
+        value.word().map_or(Ok(()), |word| self.meet_word(&term, word, cursor.since(start), true))?;
         Ok(match owner {
             Term::Actor(Subject::Own) => {
                 self.context.uses.assigned.push(var);

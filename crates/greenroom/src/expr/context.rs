@@ -10,7 +10,7 @@ use super::term::{Function, Subject};
 use super::{
     Cursor, Declared, Expr, Lookup, Mistake, Params, Quantifier, Scope, Term, Uses, Word, read_declaration,
 };
-use crate::base::{Name, System, Type, Value, Words, hidden};
+use crate::base::{Choices, Name, System, Type, Value, Words, hidden};
 use crate::source::{Code, Form, Key, Mention, Node, Reader, Shape, Site, Vocabulary};
 
 pub(super) static BRANCH: Form = Form {
@@ -43,6 +43,8 @@ pub(crate) struct Context {
     triggers: FxHashSet<Name>,
     /// The variables that the file declares, and the `of` of each.
     pub(super) kinds: FxHashMap<Name, Option<Name>>,
+    /// The words of each enum, by what the actor calls it.
+    pub(super) enums: FxHashMap<Name, Choices>,
     pub(super) reach: Reach,
     /// Hidden variables that `vars` may give a starting value.
     pub(crate) settable: Vec<Name>,
@@ -74,8 +76,17 @@ impl Context {
             is_replicated: false,
             of: None,
             wired_to: None,
+            choices: None,
             site,
         });
+    }
+
+    /// Makes a variable that the system provides an enum.
+    pub(crate) fn restrict(&mut self, name: Name, choices: Choices) {
+        for var in self.uses.vars.iter_mut().filter(|var| var.name == name) {
+            var.choices = Some(choices.clone());
+        }
+        self.enums.insert(name, choices);
     }
 
     /// Declares an animator's trigger, which conditions then read by its name. Gives its hidden variable.
@@ -90,6 +101,7 @@ impl Context {
             is_replicated: false,
             of: None,
             wired_to: None,
+            choices: None,
             site: trigger.site.clone(),
         });
         var
@@ -136,6 +148,7 @@ impl Context {
                 declared.name = self.make_private(reader, name, key);
             }
             self.vars.insert(name, Some(declared.start.ty()));
+            self.enums.extend(declared.choices.clone().map(|choices| (declared.name, choices)));
             self.uses.vars.push(declared.clone());
             all.push((name, declared));
         }
@@ -343,6 +356,10 @@ impl Scope for Line<'_> {
                     .hint(format!("besides variables, there are {} and `event.FIELD`", known.join(", "))))
             }
         }
+    }
+
+    fn check_word(&mut self, term: &Term, word: Name, range: Range<usize>) -> Result<(), Mistake> {
+        self.meet_word(term, word, range, false)
     }
 
     fn begin_quantifier(&mut self, tag: &Word<'_>) -> Result<(), Mistake> {

@@ -1,19 +1,24 @@
 //! Variables as files declare them.
 
 use super::Cursor;
-use crate::base::{Name, Type, Value, Words, hidden};
+use super::enums::read_choices;
+use crate::base::{Choices, Name, Type, Value, hidden};
 use crate::source::{
-    Code, Form, Key, Mention, Node, NodeKind, Reader, Shape, Site, has_decimal_comma, parse_duration,
-    parse_number,
+    Code, Diagnostic, Form, Key, Mention, Node, NodeKind, Reader, Shape, Site, has_decimal_comma,
+    parse_duration, parse_number,
 };
 
 const VALUE: Shape = Shape::Either(&[Shape::Text, Shape::NUMBERS]);
 
+const TYPES: &[&str] = &["bool", "int", "float", "name", "vec3", "actor", "enum"];
+
 static VARIABLE: Form = Form {
     name: "a variable",
     keys: &[
-        Key::new("type", Shape::Words(Type::WORDS), "Its type, where the value does not show it."),
-        Key::new("value", VALUE, "Its starting value. By default false, 0 or none."),
+        Key::new("type", Shape::Words(TYPES), "Its type, where the value does not show it."),
+        Key::new("value", VALUE, "Its starting value. By default false, 0, none, or an enum's first word."),
+        Key::new("enum", Shape::NAMES, "Makes it an enum: the only words that it may hold."),
+        Key::new("values", Shape::NAMES, "With `type: enum`, the same as `enum`."),
         Key::new(
             "of",
             Shape::Text,
@@ -58,6 +63,8 @@ pub(crate) struct Declared {
     pub(crate) of: Option<Mention>,
     /// For a reference, the name of the actor that it starts as.
     pub(crate) wired_to: Option<Name>,
+    /// For an enum, its words.
+    pub(crate) choices: Option<Choices>,
     pub(crate) site: Site,
 }
 
@@ -102,25 +109,33 @@ pub(crate) fn read_declaration(
         return None;
     }
     let mut is_replicated = false;
-    let mut of = None;
+    let (mut of, mut choices) = (None, None);
     let (type_node, value_node) = if node.is_map() {
         let keys = reader.keys(node, &VARIABLE);
         is_replicated = keys.read("replicate", reader, Reader::bool) == Some(true);
         of = keys.read("of", reader, Reader::mention);
+        choices = read_choices(reader, keys)?;
         (keys.get("type"), keys.get("value"))
     } else {
         (None, Some(node))
     };
-    let ty = type_node.map(|node| reader.word::<Type>(node));
-    let value = value_node.map(|node| read_value(reader, node));
+    // Any word may be an enum's, even one that looks like a number or a bool.
+    let (ty, value) = match choices {
+        Some(_) => (Some(Some(Type::Name)), value_node.map(|node| reader.tag(node).map(Value::Name))),
+        None => (type_node.map(|node| reader.word(node)), value_node.map(|node| read_value(reader, node))),
+    };
     let fixed =
         if name == hidden::time_scale() { Some(Type::Float) } else { of.as_ref().map(|_| Type::Actor) };
-    if let (Some(fixed), Some(Some(given)), Some(node)) = (fixed, ty, type_node)
+    if let (Some(fixed), Some(Some(given))) = (fixed, ty)
         && fixed != given
     {
         let why = if fixed == Type::Actor { "has `of`" } else { "is the pace of the actor's clock" };
         reader
-            .error(Code::WrongType, node.span, format!("`{name}` {why}, so it is {}", fixed.described()))
+            .error(
+                Code::WrongType,
+                type_node.unwrap_or(node).span,
+                format!("`{name}` {why}, so it is {}", fixed.described()),
+            )
             .hint(format!("write `type: {fixed}`"));
         return None;
     }
@@ -137,11 +152,19 @@ pub(crate) fn read_declaration(
         (None, Some(value)) => value?,
         _ if wired_to.is_some() => Value::Actor(None),
         (_, None) if name == hidden::time_scale() => Value::Float(1.0),
+        (_, None) if let Some(choices) = &choices => choices.words()[0].into(),
         (Some(ty), None) => ty?.default_value(),
         (Some(ty), Some(value)) => {
             value?.coerce(ty?).or_else(|| reader.expected(&ty?.described(), value_node?))?
         }
     };
+    if let Some(choices) = &choices
+        && let Err(error) = choices.check(name, start)
+    {
+        let site = reader.site(value_node?.span);
+        reader.diagnostics.add(Diagnostic::from_error(site, &error)).hint(choices.hint());
+        return None;
+    }
     Some(Declared {
         name,
         start,
@@ -149,6 +172,7 @@ pub(crate) fn read_declaration(
         is_replicated,
         of,
         wired_to,
+        choices,
         site: reader.site(key.span),
     })
 }

@@ -24,13 +24,18 @@ impl Line<'_> {
             return Err(unless_damaged(directory, mistake));
         }
         while let Some(key) = cursor.option() {
-            let ty = match key.text {
-                "at" => None,
-                "heading" => Some(Type::Float),
-                var => Some(self.listing(group, var, &key.range)?.ty),
+            let (ty, choices) = match key.text {
+                "at" => (None, None),
+                "heading" => (Some(Type::Float), None),
+                var => self.listing(group, var, &key.range).map(|it| (Some(it.ty), it.choices))?,
             };
             let start = cursor.start();
             self.value(&key, cursor, ty, values)?;
+            if let Some((choices, word)) =
+                choices.zip(values.arguments.0.last().and_then(|(_, it)| it.word()))
+            {
+                Mistake::check_word(&choices, key.name(), word, cursor.since(start))?;
+            }
             if ty.is_none() && !matches!(values.types.last(), Some((_, Type::Vec3 | Type::Actor))) {
                 return Err(Mistake::new(
                     Code::WrongType,

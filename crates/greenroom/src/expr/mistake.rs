@@ -36,6 +36,10 @@ impl Mistake {
                 hint: suggestion.as_ref().map(|name| format!("did you mean `{name}`?")),
                 ..Self::new(Code::UnknownName, range, format!("there is no {kind} named `{name}`"))
             },
+            Error::NotInEnum { name, word, suggestion } => Self {
+                hint: suggestion.as_ref().map(|word| format!("did you mean `{word}`?")),
+                ..Self::new(Code::UnknownName, range, format!("`{name}` cannot be `{word}`"))
+            },
             Error::WrongType { .. } => Self::new(Code::WrongType, range, error.to_string()),
             _ => Self::new(Code::BadValue, range, error.to_string()),
         }

@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::{Actions, Context, Declared, Expr, read_value};
 use crate::base::{Assignment, Name, Type};
-use crate::source::{Code, Node, Reader, Span};
+use crate::source::{Code, Diagnostic, Node, Reader, Span};
 
 /// Each parameter's name, and the variable that holds its argument.
 pub(crate) type Params = Vec<(Name, Declared)>;
@@ -29,7 +29,16 @@ impl Context {
         }
         let assignments = params.iter().filter_map(|(name, var)| {
             let value = match with.and_then(|with| with.peek(name.as_str())) {
-                Some(node) => self.argument_for(reader, node, var)?,
+                Some(node) => {
+                    let value = self.argument_for(reader, node, var)?;
+                    if let Some((choices, word)) = var.choices.as_ref().zip(value.word())
+                        && let Err(error) = choices.check(*name, word.into())
+                    {
+                        let diagnostic = Diagnostic::from_error(reader.site(node.span), &error);
+                        reader.diagnostics.add(diagnostic).hint(choices.hint());
+                    }
+                    value
+                }
                 None if var.is_explicit => Expr::constant(var.start, var.site.location()),
                 None => {
                     reader

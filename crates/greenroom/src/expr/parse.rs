@@ -19,6 +19,9 @@ pub(crate) struct Lookup<'a> {
 pub(crate) trait Scope {
     fn resolve(&mut self, lookup: &Lookup<'_>) -> Result<(Term, Type), Mistake>;
 
+    /// Checks a word that is compared with what `term` reads, which may be an enum.
+    fn check_word(&mut self, term: &Term, word: Name, range: Range<usize>) -> Result<(), Mistake>;
+
     /// Starts a quantifier. Until it ends, `it` is an actor with the tag.
     fn begin_quantifier(&mut self, tag: &Word<'_>) -> Result<(), Mistake>;
 
@@ -133,6 +136,11 @@ impl Parser<'_, '_> {
         let left = self.sum()?;
         let Some(how) = self.symbol(Comparison::VARIANTS, Comparison::as_str) else { return Ok(left) };
         let right = self.sum()?;
+        for (one, other) in [(&left, &right), (&right, &left)] {
+            if let (Type::Name, &Term::Constant(Value::Name(Some(word)))) = (one.ty, &other.term) {
+                self.scope.check_word(&one.term, word, other.range.clone())?;
+            }
+        }
         let (left_type, right_type) = (left.ty, right.ty);
         let compared = self.suited_to(right_type, left)?.compare(how, self.suited_to(left_type, right)?)?;
         match self.symbol(Comparison::VARIANTS, Comparison::as_str) {

@@ -134,6 +134,11 @@ impl Expr {
         Self { root, ty, text: text.into(), parts: Box::default(), location, is_restless: false }
     }
 
+    /// The word that it is, if it is nothing more.
+    pub(crate) fn word(&self) -> Option<Name> {
+        if let Term::Constant(Value::Name(word)) = self.root { word } else { None }
+    }
+
     /// The actor's own variables that it reads, triggers included.
     pub(crate) fn vars(&self) -> impl Iterator<Item = Name> {
         self.reads(Subject::Own)

@@ -1,6 +1,6 @@
 //! What a definition declares, and what it expects of others.
 
-use super::Declared;
+use super::{Declared, Spelt};
 use crate::base::{Interest, Location, Name, Type};
 use crate::source::Mention;
 
@@ -37,6 +37,10 @@ pub(crate) struct Uses {
     pub(crate) foreign_states: Vec<Mention>,
     /// The charts that it runs.
     pub(crate) charts: Vec<Mention>,
+    /// The words that it compares with, or assigns to, what may be another file's enum.
+    pub(crate) words: Vec<Spelt>,
+    /// The tags that its senses look for.
+    pub(crate) sought_tags: Vec<Mention>,
     pub(crate) events: Vec<Sent>,
     pub(crate) triggers: Vec<Mention>,
     pub(crate) requests: Vec<Mention>,

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{Action, ObjectDef, Rule, describe_state};
-use crate::base::{Name, closest, hidden};
+use crate::base::{Choices, Name, closest, hidden};
 use crate::expr::Actions;
 use crate::source::{Code, Keys, Node, Reader, Span};
 
@@ -20,6 +20,19 @@ impl Intentions {
         let mut states = |key| keys.each(key).iter().filter_map(|node| reader.tag(node)).collect();
         Self { finals: states("final"), externals: states("external") }
     }
+}
+
+pub(super) fn mentioned_states(object: &ObjectDef, meant: &Intentions) -> Choices {
+    let actions = object.sides.iter().flat_map(|side| &side.actions);
+    let of_actions = actions.flat_map(|action| [action.state, action.then.flatten()]);
+    let of_rules = object.rules.iter().flat_map(|rule| rule.states.iter().copied().chain(rule.then));
+    let listed = meant.finals.iter().chain(&meant.externals).copied();
+    let words =
+        object.uses.words.iter().filter(|it| it.is_own && it.is_assigned && it.var == hidden::object_state());
+    let mut states = Vec::from_iter(of_actions.chain(of_rules).chain(listed).flatten());
+    states.extend(words.map(|it| it.word.name).chain(object.states.words().iter().copied()));
+    states.sort_unstable();
+    states.into_iter().collect()
 }
 
 /// A way from one state to another: an action that can be chosen, or a rule for one of its states.

@@ -2,13 +2,15 @@
 
 use super::policy::Policy;
 use super::sight::Sector;
-use crate::base::{Location, Name, Time, Vec3, words};
+use crate::base::{Choices, Location, Name, Time, Vec3, words};
 use crate::expr::{Actions, Expr, FieldTypes, Length, Uses, WorkDef};
 use crate::source::Mention;
 
 #[derive(Clone, Debug)]
 pub(crate) struct ObjectDef {
     pub(crate) uses: Uses,
+    /// The states that its file mentions, other than by comparing with them.
+    pub(crate) states: Choices,
     pub(super) name: Name,
     pub(super) location: Location,
     pub(super) priority: u8,

@@ -1,6 +1,6 @@
 //! Reads an object's file.
 
-use super::checks::{Intentions, check};
+use super::checks::{Intentions, check, mentioned_states};
 use super::definition::{
     Action, ActionId, Cancel, Condition, Job, ObjectDef, Point, Side, StartAction, Test, Until,
     describe_state,
@@ -9,7 +9,7 @@ use super::forms::{ACTION, CONDITION, FORM, MOVE, SIDE};
 use super::loading_rules::{read_payloads, read_rules};
 use super::policy::Policy;
 use super::sight::Sector;
-use crate::base::{Name, System, Time, Value, hidden, known};
+use crate::base::{Choices, Name, System, Time, Value, hidden, known};
 use crate::expr::{Context, FieldTypes, Length, WorkDef};
 use crate::source::{Code, Keys, Node, Reader};
 
@@ -49,7 +49,8 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node, user_vars: &Fie
     let (uses, usable_if) = (loader.context.uses, loader.usable_if);
 
     let priority = keys.read("priority", reader, |reader, node| reader.whole_in(node, 0..=HIGHEST_PRIORITY));
-    let object = ObjectDef {
+    let mut object = ObjectDef {
+        states: Choices::from_iter(state),
         uses,
         name,
         location: reader.locate(root.span),
@@ -72,6 +73,7 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node, user_vars: &Fie
         payloads,
     };
     let intentions = Intentions::read(reader, keys);
+    object.states = mentioned_states(&object, &intentions);
     // What could not be read is missing from the definition, and would look like a gap in it.
     if !reader.diagnostics.has_errors() {
         check(reader, keys, &object, state, &intentions);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{ActorDef, Definitions, FileKind, Recipe};
+use super::{ActorDef, Definitions, FileKind, Recipe, enums};
 use crate::base::{
     Catalog, Error, Name, Place, Relevance, System, Type, Value, Vars, Vec3, Watchers, closest, hidden, known,
 };
@@ -49,7 +49,7 @@ pub(crate) struct Lent {
     pub(crate) triggers: Vec<Name>,
 }
 
-/// Two declarations of one variable that disagree on its type.
+/// Two declarations of one variable that disagree on its type, or on the words that it may hold.
 pub(crate) struct Clash<'a> {
     first: &'a Declared,
     second: &'a Declared,
@@ -57,18 +57,27 @@ pub(crate) struct Clash<'a> {
 
 impl Clash<'_> {
     pub(crate) fn error(&self) -> Error {
-        Error::WrongType {
-            name: self.first.name,
-            expected: self.first.start.ty(),
-            found: self.second.start.ty(),
+        let Self { first, second } = self;
+        let (name, expected, found) = (first.name, first.start.ty(), second.start.ty());
+        match &first.choices {
+            Some(_) if expected == found && second.choices.is_some() => Error::EnumsDiffer(name),
+            Some(choices) if let Err(error) = choices.check(name, second.start) => error,
+            _ => Error::WrongType { name, expected, found },
         }
     }
 
     fn report(&self, diagnostics: &mut Diagnostics) {
+        let (error, first) = (self.error(), self.first);
+        let what = first.choices.as_ref().map_or(first.start.ty().described(), |it| format!("one of {it}"));
         diagnostics
-            .add(Diagnostic::from_error(self.second.site.clone(), &self.error()))
-            .see(self.first.site.clone(), format!("{} here", self.first.start.ty().described()))
-            .hint("an actor has one variable of each name, so give both the same type, or rename one");
+            .add(Diagnostic::from_error(self.second.site.clone(), &error))
+            .see(first.site.clone(), format!("{what} here"))
+            .hint(match error {
+                Error::NotInEnum { .. } => format!("write {what}"),
+                Error::EnumsDiffer(_) => "list the same words in both, or rename one".into(),
+                _ => "an actor has one variable of each name, so give both the same type, or rename one"
+                    .to_owned(),
+            });
     }
 }
 
@@ -110,6 +119,7 @@ impl Definitions {
     ) -> Blueprint {
         let (blueprint, clashes) = self.blueprint(parts, layers);
         clashes.iter().for_each(|clash| clash.report(diagnostics));
+        enums::check_actor(self, &blueprint.parts, blueprint.vars.layout().enums(), diagnostics);
         blueprint
     }
 
@@ -179,6 +189,8 @@ impl Definitions {
         layers.iter().flat_map(|layer| &layer.uses.vars).for_each(|var| starts.overrule(var));
 
         let mut vars = Vars::default();
+        let all = uses.iter().map(|&(uses, _)| uses).chain(layers.iter().map(|layer| &layer.uses));
+        starts.settle_enums(all.flat_map(|uses| &uses.vars), &mut vars);
         vars.declare(starts.vars.iter().map(|&(var, start)| (var.name, start)));
         vars.declare([(hidden::time_scale(), Value::Float(1.0))]);
         uses.extend(layers.iter().map(|layer| (&layer.uses, System::Interaction.into())));
@@ -304,6 +316,27 @@ impl<'a> Starts<'a> {
             self.clashes.push(Clash { first, second });
         } else if second.is_explicit && !first.is_explicit {
             self.vars[position] = (second, second.start);
+        }
+    }
+
+    /// One declaration makes a name an enum. The others must list the same words, or start as one of them.
+    fn settle_enums(&mut self, all: impl Iterator<Item = &'a Declared> + Clone, vars: &mut Vars) {
+        let mut enums = FxHashMap::default();
+        for (var, choices) in all.clone().filter_map(|var| Some((var, var.choices.as_ref()?))) {
+            enums.entry(var.name).or_insert((var, choices, false));
+            vars.restrict(var.name, choices);
+        }
+        for second in all.clone() {
+            let Some((first, choices, is_given)) = enums.get_mut(&second.name) else { continue };
+            *is_given |= second.is_explicit;
+            if !second.choices.as_ref().map_or(choices.admits(second.start), |it| it.agrees_with(choices)) {
+                self.clashes.push(Clash { first, second });
+            }
+        }
+        for (var, start) in self.vars.iter_mut().filter(|(_, start)| start.ty() == Type::Name) {
+            if let Some((first, _, false)) = enums.get(&var.name) {
+                *start = first.start;
+            }
         }
     }
 

@@ -10,6 +10,7 @@ use crate::source::{Code, Diagnostic, Diagnostics, MOST_ERRORS, Mention, Vocabul
 
 pub(super) fn check(definitions: &Definitions, diagnostics: &mut Diagnostics) {
     variables_agree(definitions, diagnostics);
+    super::enums::check(definitions, diagnostics);
     for chart in definitions.all_uses().flat_map(|uses| &uses.charts) {
         definitions.look_up(FileKind::Chart, &definitions.charts, chart, diagnostics);
     }
@@ -41,7 +42,7 @@ fn variables_agree(definitions: &Definitions, diagnostics: &mut Diagnostics) {
         definitions.describe(actor, diagnostics);
     }
     let charts = (0..).zip(definitions.charts.items());
-    let brains = (0..).zip(definitions.brains.items()).filter(|(_, brain)| !brain.uses.charts.is_empty());
+    let brains = (0..).zip(definitions.brains.items());
     let charts = charts.map(|(chart, _)| Parts { charts: vec![chart], ..Parts::default() });
     for parts in charts.chain(brains.map(|(brain, _)| Parts { brain: Some(brain), ..Parts::default() })) {
         definitions.checked_blueprint(parts, &[], diagnostics);

@@ -77,10 +77,13 @@ impl Definitions {
 
     /// A definition's type stands, because an actor's file may give a float as `1`, and a reference as a name.
     fn sheet(&self, parts: &Parts, layers: &[&ActorDef]) -> Sheet {
-        let mut sheet = Sheet::from_iter([(hidden::time_scale(), Listing { ty: Type::Float, of: None })]);
+        let mut sheet =
+            Sheet::from_iter([(hidden::time_scale(), Listing { ty: Type::Float, of: None, choices: None })]);
         let uses = self.uses_of(parts).into_iter().map(|(uses, _)| uses);
         for var in uses.chain(layers.iter().map(|layer| &layer.uses)).flat_map(|uses: &Uses| &uses.vars) {
-            let listing = sheet.entry(var.name).or_insert(Listing { ty: var.start.ty(), of: None });
+            let listing =
+                sheet.entry(var.name).or_insert(Listing { ty: var.start.ty(), of: None, choices: None });
+            listing.choices = listing.choices.take().or(var.choices.clone());
             listing.of = listing.of.or(var.of.as_ref().map(|kind| kind.name));
         }
         sheet

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::directory::scenario_actors;
 use super::events::Events;
 use super::manifest::Manifest;
-use super::{ActorDef, Definitions, FileKind, Sources, checks};
+use super::{ActorDef, Definitions, FileKind, Sources, checks, enums};
 use crate::base::{Catalog, Name};
 use crate::expr::FieldTypes;
 use crate::source::{Code, Diagnostics, Directory, Mention, Node, Reader, Register, Site, Vocabulary};
@@ -70,6 +70,8 @@ pub(super) fn compile(
     definitions.events =
         Events::gather(definitions.charts.items(), definitions.objects.items(), &mut diagnostics);
     checks::check(&definitions, &mut diagnostics);
+    let cast_tags = || scenario_actors(sources, None).into_iter().flat_map(|(_, actor)| actor.tags).collect();
+    enums::warn_of_unworn_tags(&definitions, cast_tags, &mut diagnostics);
     Definitions { diagnostics: diagnostics.sorted(), ..definitions }
 }
 

@@ -4,6 +4,7 @@ mod actor;
 mod blueprint;
 mod checks;
 mod directory;
+mod enums;
 mod events;
 mod folder;
 mod kind;

@@ -83,7 +83,14 @@ impl Runtime {
                 return Err(Error::WrongType { name, expected: held.ty(), found: start.ty() });
             }
         }
+        for (name, choices) in added.vars.layout().enums() {
+            if vars.layout().choices(*name).is_some_and(|held| !held.agrees_with(choices)) {
+                return Err(Error::EnumsDiffer(*name));
+            }
+            vars.get(*name).map_or(Ok(()), |held| choices.check(*name, held))?;
+        }
         vars.declare(added.vars.iter());
+        added.vars.layout().enums().iter().for_each(|(name, choices)| vars.restrict(*name, choices));
         // The actor's other definitions may be waiting for a state of this chart.
         let counters = added.vars.iter().map(|(name, _)| name).filter(|&name| hidden::is_read_only(name));
         counters.for_each(|counter| vars.watch(counter, Watchers::SYSTEMS | Watchers::URGENT));

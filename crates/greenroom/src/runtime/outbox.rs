@@ -124,6 +124,7 @@ fn assign(
     location: Location,
 ) -> Result<(), Error> {
     let old = world.read(to, var)?;
+    world.actor(to).vars.layout().check_word(var, value)?;
     let (new, fault) = assigned(old, how, World::fit(var, old, value)?);
     world.set(to, var, new);
     if let Some(fault) = fault {

@@ -152,6 +152,7 @@ impl Runtime {
                 .vars
                 .get(name)
                 .ok_or_else(|| Error::unknown("variable", name, blueprint.vars.layout().names()))?;
+            blueprint.vars.layout().check_word(name, value)?;
             let is_wired = matches!((old.ty(), value), (Type::Actor, Value::Name(Some(_))));
             Ok((name, if is_wired { value } else { World::fit(name, old, value)? }))
         });

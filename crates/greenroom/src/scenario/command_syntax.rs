@@ -205,7 +205,9 @@ impl Parser<'_> {
             .iter()
             .find(|&&how| (can_add || how == Assignment::Set) && cursor.eat(how.as_str()));
         let how = *how.ok_or_else(|| cursor.expected("`=`").hint("write `set ACTOR.VAR = VALUE`"))?;
-        Ok(Command::To(actor, Order::Set { var, how, value: self.formula(cursor, Some(ty))? }))
+        let (member, start) = (member.clone(), cursor.start());
+        let value = self.formula(cursor, Some(ty))?.fitting(&member, var, cursor.since(start))?;
+        Ok(Command::To(actor, Order::Set { var, how, value }))
     }
 
     /// `spawn NAME [FROM] [from= chart= brain= animator= object= at= heading= owner=] [var=EXPR]`
@@ -253,7 +255,9 @@ impl Parser<'_> {
         let mut vars = Values::new();
         while let Some(key) = cursor.option() {
             let ty = member.var_type(key.text, key.range.clone())?;
-            vars.push((key.name(), self.formula(cursor, Some(ty))?));
+            let start = cursor.start();
+            let value = self.formula(cursor, Some(ty))?;
+            vars.push((key.name(), value.fitting(&member, key.name(), cursor.since(start))?));
             self.spawn_options(&mut placing, &mut owner, cursor)?;
         }
         let owner = owner.map_or(member.owner, Peer::client);

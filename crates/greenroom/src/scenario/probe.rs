@@ -1,13 +1,19 @@
 //! Expressions in commands, which look at the runtime from outside.
 
+use std::ops::Range;
+
 use super::cast::{Cast, Member};
 use super::quantifying::{Tally, candidates, it};
 use super::using::Outlook;
 use super::{Network, Peer, Session};
 use crate::animator::LayerView;
-use crate::base::{ActorId, ClientId, Error, Fields, Location, Name, Offence, Type, Value, Words, words};
+use crate::base::{
+    ActorId, Answer, Cause, Choices, ClientId, Error, ExperienceState, Fields, Location, Name, Offence,
+    Refusal, Type, UsePhase, Value, Words, hidden, words,
+};
 use crate::expr::{Cursor, Expr, Frame, Lookup, Mistake, Quantifier, Scope, Term, Word};
 use crate::library::Definitions;
+use crate::net::ClientStatus;
 use crate::source::{Code, Vocabulary, is_name_char};
 
 words! {
@@ -278,6 +284,47 @@ impl<'a> Prober<'a> {
         Ok((Probe::Client(client, reading), ty))
     }
 
+    /// What a probe is called and all that it can give, if that is a closed set. `it` is `member`.
+    fn choices(&self, probe: &Probe, member: Option<&Member>) -> Option<(Name, Choices)> {
+        let Definitions { brains, animators, objects, .. } = self.definitions;
+        let of = |actor| Some(&member.or(self.cast.get(actor))?.blueprint);
+        let fixed = |words: &[&str]| words.iter().copied().collect();
+        let states = |actor| Some(brains[of(actor)?.parts.brain?].state_names().collect());
+        Some(match *probe {
+            Probe::Var(actor, var) if var == hidden::brain_state() => (var, states(actor)?),
+            Probe::Var(actor, var) if var == hidden::object_state() => {
+                (var, objects[of(actor)?.parts.object?].states.clone())
+            }
+            Probe::Var(actor, var) => (var, of(actor)?.vars.layout().choices(var)?.clone()),
+            Probe::Of(actor, reading) => {
+                let choices = match reading {
+                    Reading::BrainState | Reading::BrainPrevious => states(actor)?,
+                    Reading::BrainAnswer => fixed(
+                        &[&[Answer::Entered, Answer::Queued].map(Answer::as_str), Cause::WORDS].concat(),
+                    ),
+                    Reading::UsePhase => fixed(UsePhase::WORDS),
+                    Reading::UseRefusal => fixed(Refusal::WORDS),
+                    _ => return None,
+                };
+                (reading.as_str().into(), choices)
+            }
+            Probe::Layer(actor, layer, reading @ (LayerReading::Current | LayerReading::Next)) => {
+                let states = animators[of(actor)?.parts.animator?].state_names(layer);
+                (format!("animator.{}", reading.as_str()).into(), states.collect())
+            }
+            Probe::Experience(ExperienceReading::State) => {
+                ("experience.state".into(), fixed(ExperienceState::WORDS))
+            }
+            Probe::Client(_, ClientReading::Status) => ("client.status".into(), fixed(ClientStatus::WORDS)),
+            Probe::OfIt(ref probe, _) => {
+                let all =
+                    Vec::from_iter(self.candidates.iter().filter_map(|it| self.choices(probe, Some(it))));
+                (all.first()?.0, all.iter().flat_map(|(_, choices)| choices.words()).copied().collect())
+            }
+            _ => return None,
+        })
+    }
+
     /// A misspelt name would be quietly false or zero for ever, so it gets a warning.
     fn expected_name(&mut self, name: &str, verb: &str, known: &Vocabulary, lookup: &Lookup<'_>) -> Name {
         if self.definitions.damaged.is_empty() && !known.contains(name) {
@@ -326,6 +373,25 @@ impl Scope for Prober<'_> {
         Ok((self.field(probe, ty), ty))
     }
 
+    fn check_word(&mut self, term: &Term, word: Name, range: Range<usize>) -> Result<(), Mistake> {
+        let Term::Field { name, .. } = *term else { return Ok(()) };
+        let probe = self.probes.iter().rfind(|(field, _)| *field == name);
+        let Some((name, choices)) = probe.and_then(|(_, probe)| self.choices(probe, None)) else {
+            return Ok(());
+        };
+        if name != hidden::object_state() {
+            return Mistake::check_word(&choices, name, word, range);
+        }
+        // The game may put an object in any state.
+        if !choices.admits(word.into()) {
+            let problem = format!("the object's file mentions no state `{word}`");
+            let warning =
+                Mistake::new(Code::Misspelt, range, problem).suggest(word.as_str(), choices.words());
+            self.warnings.push(warning.hint(format!("if it is meant, write `external: {word}` there")));
+        }
+        Ok(())
+    }
+
     fn begin_quantifier(&mut self, tag: &Word<'_>) -> Result<(), Mistake> {
         self.first_inner = self.probes.len();
         candidates(tag, self.cast, self.definitions).map(|found| self.candidates = found)
@@ -346,6 +412,14 @@ impl Scope for Prober<'_> {
 }
 
 impl Formula {
+    /// Checks a plain word that is to be put in one of the member's variables.
+    pub(super) fn fitting(self, member: &Member, var: Name, range: Range<usize>) -> Result<Self, Mistake> {
+        match member.blueprint.vars.layout().choices(var).zip(self.expr.word()) {
+            Some((choices, word)) => Mistake::check_word(choices, var, word, range).map(|()| self),
+            None => Ok(self),
+        }
+    }
+
     pub(super) fn value(&self, session: &mut Session) -> Result<Value, Error> {
         let fields = self.take_probes(session)?;
         Ok(self.expr.value(&mut session.local_mut().world, &Frame::detached_with(&fields)))

@@ -84,7 +84,15 @@ impl Diagnostic {
                 diagnostic.0.help = suggestion.as_ref().map(|name| format!("did you mean `{name}`?"));
                 diagnostic
             }
-            Error::WrongType { .. } => Self::new(Code::WrongType, site, error.to_string()),
+            Error::NotInEnum { name, word, suggestion } => {
+                let mut diagnostic =
+                    Self::new(Code::UnknownName, site, format!("`{name}` cannot be `{word}`"));
+                diagnostic.0.help = suggestion.as_ref().map(|word| format!("did you mean `{word}`?"));
+                diagnostic
+            }
+            Error::WrongType { .. } | Error::EnumsDiffer(_) => {
+                Self::new(Code::WrongType, site, error.to_string())
+            }
             _ => Self::new(Code::BadValue, site, error.to_string()),
         }
     }

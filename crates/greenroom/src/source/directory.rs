@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Vocabulary;
-use crate::base::{Name, Type};
+use crate::base::{Choices, Name, Type};
 
 /// Some of a project's actors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,11 +19,13 @@ pub(crate) enum Group {
 }
 
 /// One variable.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Listing {
     pub(crate) ty: Type,
     /// For a reference, the kind of actor that it refers to.
     pub(crate) of: Option<Name>,
+    /// For an enum, its words.
+    pub(crate) choices: Option<Choices>,
 }
 
 /// The variables of one actor or definition.
@@ -63,7 +65,7 @@ impl Directory {
 
     /// The variable, as each of the group's actors that has it declares it.
     pub(crate) fn listings(&self, group: Group, var: Name) -> impl Iterator<Item = Listing> {
-        self.sheets(group).filter_map(move |sheet| sheet.get(&var).copied())
+        self.sheets(group).filter_map(move |sheet| sheet.get(&var).cloned())
     }
 
     /// In the order of the alphabet.

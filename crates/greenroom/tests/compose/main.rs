@@ -2,6 +2,7 @@
 
 mod actors;
 mod buffering;
+mod enums;
 mod reuse;
 mod rules;
 #[path = "../support/mod.rs"]
