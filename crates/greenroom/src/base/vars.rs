@@ -157,6 +157,33 @@ impl Vars {
         }
     }
 
+    pub(crate) fn remove(&mut self, name: Name) {
+        let Self { layout, values } = self;
+        let Some(gone) = layout.slots.get(name).map(|slot| slot.index) else { return };
+        let layout = Arc::make_mut(layout);
+        layout.names.remove(gone as usize);
+        layout.enums.retain(|(var, _)| *var != name);
+        let old = std::mem::take(&mut layout.slots);
+        for (index, &name) in (0..).zip(&layout.names) {
+            old.get(name).inspect(|&&slot| layout.slots.insert(name, Slot { index, ..slot }));
+        }
+        *values = (0..).zip(&*values).filter(|&(index, _)| index != gone).map(|(_, &value)| value).collect();
+    }
+
+    /// The first of the other's variables that has another type here, or other words.
+    pub(crate) fn clash_with(&self, other: &Self) -> Option<Error> {
+        other.iter().find_map(|(name, value)| {
+            let held = self.get(name)?;
+            if held.ty() != value.ty() {
+                return Some(Error::WrongType { name, expected: held.ty(), found: value.ty() });
+            }
+            match (self.layout.choices(name), other.layout.choices(name)?) {
+                (Some(own), choices) => (!own.agrees_with(choices)).then_some(Error::EnumsDiffer(name)),
+                (None, choices) => choices.check(name, held).err(),
+            }
+        })
+    }
+
     pub(crate) fn take_interest(&mut self, interest: Interest, watchers: Watchers) {
         if !self.layout.interests.contains(&(interest, watchers)) {
             Arc::make_mut(&mut self.layout).interests.push((interest, watchers));

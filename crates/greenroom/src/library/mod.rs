@@ -12,6 +12,7 @@ mod loading;
 mod manifest;
 mod recipe;
 mod sources;
+mod staged;
 
 use std::fmt;
 use std::path::Path;

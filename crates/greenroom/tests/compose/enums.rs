@@ -8,7 +8,7 @@ const MOOD: (&str, &str) = ("mood.chart.yaml", "vars: { mood: { enum: [calm, war
 const GUARD: (&str, &str) = ("guard.brain.yaml", "initial: patrol");
 const DOOR: (&str, &str) = (
     "door.object.yaml",
-    "state: shut\nexternal: jammed\nactions: [{ state: shut, then: open }, { state: open, then: shut }]",
+    "state: shut\nexternal: [jammed]\nsides: [{ actions: [{ state: shut, then: open }, { state: open, then: shut }] }]",
 );
 
 #[track_caller]
@@ -117,6 +117,9 @@ fn the_game_and_computed_words_are_held_to_the_list() {
 fn built_in_values_are_enums() {
     let brain = r#"states: { idle: { enter: [{ if: alert == "combta", do: emit x }] } }"#;
     suggests(&[("b.brain.yaml", brain)], Severity::Error, "combat");
+    let mut runtime = Runtime::new(library(&[GUARD]));
+    let guard = runtime.spawn("guard").unwrap();
+    assert!(matches!(runtime.set(guard, "alert", "combta"), Err(Error::NotInEnum { .. })));
     suggests(&[("b.brain.yaml", "vars: { alert: combta }")], Severity::Error, "combat");
     suggests(&[GUARD, ("c.chart.yaml", &when("", r#"brain.state == "combta""#))], Severity::Error, "combat");
     suggests(&[DOOR, ("c.chart.yaml", &when("", r#"object.state == "jamed""#))], Severity::Warning, "jammed");
@@ -124,7 +127,10 @@ fn built_in_values_are_enums() {
 
 #[test]
 fn a_scenario_is_held_to_every_closed_set() {
-    let animator = ("hero.animator.yaml", "clips: { idle: 1s }\nstates: { idle: { clip: idle } }");
+    let animator = (
+        "hero.animator.yaml",
+        "clips: { idle: { length: 1s } }\nlayers: [{ name: body, states: { idle: { clip: idle } } }]",
+    );
     for (step, severity, word) in [
         (r#"expect g.mood == "wray""#, Severity::Error, "wary"),
         (r#"expect any(folk, it.mood == "wray")"#, Severity::Error, "wary"),
