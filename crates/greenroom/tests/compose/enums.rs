@@ -142,7 +142,7 @@ fn a_scenario_is_held_to_every_closed_set() {
         (r#"expect g.brain.answer != "queud""#, Severity::Error, "queued"),
         (r#"expect g.animator.current != "idel""#, Severity::Error, "idle"),
         (r#"expect g.use.phase != "holdnig""#, Severity::Error, "holding"),
-        (r#"expect g.use.refusal != "too_fra""#, Severity::Error, "too_far"),
+        (r#"expect g.use.refusal != "distnace""#, Severity::Error, "distance"),
         (r#"expect experience.state != "laoding""#, Severity::Error, "loading"),
         (r#"expect d.object.state != "opne""#, Severity::Warning, "open"),
     ] {
