@@ -12,6 +12,7 @@ mod kind;
 mod loading;
 mod manifest;
 mod mods;
+mod motions;
 mod package;
 mod recipe;
 mod sources;
@@ -132,6 +133,8 @@ pub(crate) struct Definitions {
     watched_on_users: Vec<Name>,
     /// The variables that some file reads of another actor.
     read_across: FxHashSet<Name>,
+    /// Whether any file reads `animator.current` or `animator.next`.
+    reads_motions: bool,
     /// Kept only if some file needed it.
     directory: Option<Arc<Directory>>,
     /// What it was compiled from, which a mod is compiled with.

@@ -23,6 +23,7 @@ words! {
         BrainState = "brain.state",
         BrainPrevious = "brain.previous",
         BrainAnswer = "brain.answer",
+        AnimatorFrame = "animator.frame",
         Focus = "focus",
         UsePhase = "use.phase",
         UseRefusal = "use.refusal",
@@ -183,6 +184,16 @@ impl<'a> Prober<'a> {
                     Probe::InState(member.name, member.check_state(self.definitions, state, range)?),
                     Type::Bool,
                 ))
+            }
+            ([actor, "window"], Some(window)) => {
+                let member = self.cast.find(actor, range.clone())?;
+                let animator = member.require("animator", member.blueprint.parts.animator, range.clone())?;
+                let known: Vocabulary = self.definitions.animators[animator].windows().collect();
+                if !known.contains(window) {
+                    return Err(Mistake::unknown("window", window, range, known.iter())
+                        .hint("name one of the `windows` of its animator's clips"));
+                }
+                Ok((Probe::Var(member.name, hidden::window(window)), Type::Bool))
             }
             ([actor, sense @ ("sees" | "suspicion")], Some(target)) => {
                 let member = self.cast.find(actor, range.clone())?;
@@ -369,7 +380,7 @@ fn probe_of(member: &Member, what: &str, lookup: &Lookup<'_>) -> Result<(Probe, 
     }
     let ty = match reading {
         Reading::Paused | Reading::ObjectCooling => Type::Bool,
-        Reading::ObjectUsers => Type::Int,
+        Reading::AnimatorFrame | Reading::ObjectUsers => Type::Int,
         Reading::UseProgress => Type::Float,
         Reading::Focus | Reading::UseTarget | Reading::ObjectUser => Type::Actor,
         _ => Type::Name,
@@ -509,6 +520,7 @@ impl Reading {
             Self::BrainState => runtime.brain(id)?.state().into(),
             Self::BrainPrevious => runtime.brain(id)?.previous().into(),
             Self::BrainAnswer => runtime.brain(id)?.answer().map_or("", |answer| answer.as_str()).into(),
+            Self::AnimatorFrame => runtime.animator(id)?.first_layer().frame().map_or(-1, i64::from).into(),
             Self::Focus => runtime.interactor(id)?.focus().into(),
             Self::UsePhase => runtime.interactor(id)?.phase().as_str().into(),
             Self::UseRefusal => {

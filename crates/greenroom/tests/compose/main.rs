@@ -3,6 +3,7 @@
 mod actors;
 mod buffering;
 mod enums;
+mod motions;
 mod objects;
 mod reuse;
 mod rules;
