@@ -1,6 +1,7 @@
 //! Animators: layered state machines whose transitions take time and blend.
 
 mod candidates;
+mod cues;
 mod definition;
 mod events;
 mod inputs;
@@ -19,6 +20,7 @@ mod snapshot;
 mod spaces;
 mod step;
 mod view;
+mod windows;
 
 pub(crate) use definition::AnimatorDef;
 pub use definition::LayerMode;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::context::Line;
 use super::term::{Comparison, Subject};
 use super::{Context, Lookup, Mistake, Scope, Term, Word};
-use crate::base::{Interest, Name, Type, Value, hidden, world_name};
-use crate::source::{Code, Directory, Group, Listing, Mention, Reader};
+use crate::base::{Choices, Error, Interest, Name, Type, Value, hidden, world_name};
+use crate::source::{Code, Diagnostic, Directory, Group, Listing, Mention, Reader};
 
 const LONGEST_PATH: usize = 8;
 
@@ -16,20 +16,27 @@ pub(super) struct Reach {
     pub(super) interests: Vec<Interest>,
     /// The actor's own references that it follows.
     pub(super) references: Vec<Name>,
+    /// Each variable that it reads, with its words if it is an enum.
+    pub(super) enums: Vec<(Name, Option<Choices>)>,
     /// The tag that `it` ranges over.
     pub(super) tag: Option<Name>,
 }
 
 impl Context {
     /// Checks the `of` of a reference.
-    pub(super) fn check_kind(&mut self, reader: &mut Reader, kind: &Mention) {
+    pub(super) fn check_kind(&mut self, reader: &mut Reader, kind: &mut Mention) {
         self.uses.needs_directory = true;
+        if reader.directory.as_ref().is_some_and(|directory| !directory.has(Group::Tag(kind.name))) {
+            kind.name = reader.kind_of_actor(kind.name, kind.site.file.path);
+        }
         if let Some(directory) = reader.directory.clone()
             && !directory.is_damaged
             && !directory.has(Group::Kind(kind.name))
         {
+            let error = Error::unknown("kind of actor", kind.name, directory.kinds.iter());
             reader
-                .unknown("kind of actor", kind.name.as_str(), kind.site.span, directory.kinds.iter())
+                .diagnostics
+                .add(Diagnostic::from_error(kind.site.clone(), &error))
                 .hint("name an actor's file, a definition or a tag");
         }
     }
@@ -128,15 +135,26 @@ impl<'a> Line<'a> {
                 let pair = Box::new([count, Term::Constant(Value::Int(0))]);
                 Ok((Term::Compare(Comparison::Greater, pair), Type::Bool))
             }
+            (["window"], Some(window)) => {
+                self.directory(&range)?;
+                let var = self.window(window, range);
+                Ok(self.read(actor, var, Type::Bool))
+            }
+            (["animator", which @ ("current" | "next")], None) => {
+                self.directory(&range)?;
+                let var = self.motion(which);
+                Ok(self.read(actor, var, Type::Name))
+            }
             ([] | [_], Some(_)) => Err(Mistake::unknown("function", &lookup.path.join("."), range, ["in"])
-                .hint("the only function of another actor is `in(STATE)`")),
+                .hint("the functions of another actor are `in(STATE)` and `window(NAME)`")),
             (["brain" | "object", "state"] | ["object", "enabled"], None) => {
                 self.directory(&range)?;
                 let ty = if lookup.path[1] == "state" { Type::Name } else { Type::Bool };
                 Ok(self.read(actor, lookup.path.join(".").into(), ty))
             }
             ([var, rest @ ..], argument) => {
-                let Listing { ty, of } = self.listing(group, var, &range)?;
+                let Listing { ty, of, choices } = self.listing(group, var, &range)?;
+                self.context.reach.enums.push((Name::new(var), choices));
                 let (term, ty) = self.read(actor, Name::new(var), ty);
                 match (rest, ty) {
                     ([], _) => Ok((term, ty)),
@@ -198,10 +216,12 @@ impl<'a> Line<'a> {
         };
         listings.try_fold(first, |first, other| {
             if other.ty == first.ty {
-                return Ok(Listing { of: first.of.or(other.of), ..first });
+                let both = first.choices.zip(other.choices);
+                let choices = both.map(|(a, b)| a.words().iter().chain(b.words()).copied().collect());
+                return Ok(Listing { ty: first.ty, of: first.of.or(other.of), choices });
             }
             if other.ty.is_number() && first.ty.is_number() {
-                return Ok(Listing { ty: Type::Float, of: None });
+                return Ok(Listing { ty: Type::Float, of: None, choices: None });
             }
             let (one, another) = (first.ty.described(), other.ty.described());
             let problem = format!("`{var}` of {whose} is {one} in one file, and {another} in another");

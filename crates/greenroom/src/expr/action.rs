@@ -5,8 +5,8 @@ use super::stimuli::{damage, post_noise};
 use super::term::Subject;
 use super::{Expr, Frame, Length, Term, assigned, request_with};
 use crate::base::{
-    ActorId, Assignment, Birth, Command, Delivery, EffectKind, Event, Fields, Location, Name, Request, Value,
-    World, known,
+    ActorId, Assignment, Birth, Command, Cue, Delivery, EffectKind, Event, Fields, Location, Name, Request,
+    Value, World, known,
 };
 
 /// Named expressions: an action's `field=EXPR` values, or a task's `with`.
@@ -76,6 +76,7 @@ pub(super) enum Verb {
         request: Request,
         is_inward: bool,
     },
+    Play(Cue),
     Use(Errand),
     Experience(Option<Name>),
     Spawn(Name),
@@ -160,6 +161,9 @@ impl Action {
             Self::Assign { var, how, value: expr } => {
                 let value = expr.value(world, frame);
                 let Some(old) = world.get(frame.actor, *var) else { return };
+                if let Err(error) = world.actor(frame.actor).vars.layout().check_word(*var, value) {
+                    return world.warn(frame.actor, expr.location, error.to_string());
+                }
                 let (new, fault) = assigned(old, *how, value);
                 world.set(frame.actor, *var, new);
                 if let Some(fault) = fault {
@@ -270,6 +274,7 @@ impl Message {
                 }
                 command
             }
+            Verb::Play(cue) => Command::Play { to, cue, location, is_private: world.is_muted() },
             Verb::Use(ref errand) => {
                 let Some(wish) = errand.wish(world, frame, location) else { return };
                 Command::Use { to, wish, location }

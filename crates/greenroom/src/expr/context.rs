@@ -10,7 +10,7 @@ use super::term::{Function, Subject};
 use super::{
     Cursor, Declared, Expr, Lookup, Mistake, Params, Quantifier, Scope, Term, Uses, Word, read_declaration,
 };
-use crate::base::{Name, System, Type, Value, Words, hidden};
+use crate::base::{Choices, Name, System, Type, Value, Words, hidden};
 use crate::source::{Code, Form, Key, Mention, Node, Reader, Shape, Site, Vocabulary};
 
 pub(super) static BRANCH: Form = Form {
@@ -43,6 +43,8 @@ pub(crate) struct Context {
     triggers: FxHashSet<Name>,
     /// The variables that the file declares, and the `of` of each.
     pub(super) kinds: FxHashMap<Name, Option<Name>>,
+    /// The words of each enum, by what the actor calls it.
+    pub(super) enums: FxHashMap<Name, Choices>,
     pub(super) reach: Reach,
     /// Hidden variables that `vars` may give a starting value.
     pub(crate) settable: Vec<Name>,
@@ -74,8 +76,17 @@ impl Context {
             is_replicated: false,
             of: None,
             wired_to: None,
+            choices: None,
             site,
         });
+    }
+
+    /// Makes a variable that the system provides an enum.
+    pub(crate) fn restrict(&mut self, name: Name, choices: Choices) {
+        for var in self.uses.vars.iter_mut().filter(|var| var.name == name) {
+            var.choices = Some(choices.clone());
+        }
+        self.enums.insert(name, choices);
     }
 
     /// Declares an animator's trigger, which conditions then read by its name. Gives its hidden variable.
@@ -83,15 +94,7 @@ impl Context {
         let var = hidden::trigger(trigger.name);
         self.triggers.insert(trigger.name);
         Arc::make_mut(&mut self.names).add(trigger.name);
-        self.uses.vars.push(Declared {
-            name: var,
-            start: false.into(),
-            is_explicit: false,
-            is_replicated: false,
-            of: None,
-            wired_to: None,
-            site: trigger.site.clone(),
-        });
+        self.uses.vars.push(Declared::flag(var, trigger.site.clone()));
         var
     }
 
@@ -129,13 +132,14 @@ impl Context {
                 };
                 declared.start = start;
             }
-            declared.of.iter().for_each(|kind| self.check_kind(reader, kind));
+            declared.of.iter_mut().for_each(|kind| self.check_kind(reader, kind));
             self.kinds.insert(declared.name, declared.of.as_ref().map(|kind| kind.name));
             let name = declared.name;
             if are_private || node.peek("private").and_then(|node| reader.bool(node)) == Some(true) {
                 declared.name = self.make_private(reader, name, key);
             }
             self.vars.insert(name, Some(declared.start.ty()));
+            self.enums.extend(declared.choices.clone().map(|choices| (declared.name, choices)));
             self.uses.vars.push(declared.clone());
             all.push((name, declared));
         }
@@ -224,7 +228,7 @@ impl Context {
 pub(super) struct Line<'a> {
     pub(super) context: &'a mut Context,
     pub(super) reader: &'a Reader,
-    node: &'a Node,
+    pub(super) node: &'a Node,
     allows_random: bool,
 }
 
@@ -339,9 +343,11 @@ impl Scope for Line<'_> {
         let var = |name, ty| Ok((Term::Var { of, name, ty }, ty));
         match (of, path, lookup.argument) {
             (_, ["in"], Some(state)) => Ok(self.in_state(of, state, range)),
+            (_, ["window"], Some(window)) => var(self.window(window, range), Type::Bool),
             (_, _, Some(_)) => Err(Mistake::unknown("function", &path.join("."), range, Function::WORDS)
-                .hint(format!("the functions are in, {}", Function::WORDS.join(", ")))),
+                .hint(format!("the functions are in, window, {}", Function::WORDS.join(", ")))),
             (_, [], _) => Ok((Term::Actor(of), Type::Actor)),
+            (_, ["animator", which @ ("current" | "next")], _) => var(self.motion(which), Type::Name),
             (_, ["brain", "state"], _) => var(hidden::brain_state(), Type::Name),
             (_, ["object", "state"], _) => var(hidden::object_state(), Type::Name),
             (_, ["object", "enabled"], _) => var(hidden::object_enabled(), Type::Bool),
@@ -351,11 +357,22 @@ impl Scope for Line<'_> {
             (Subject::Own, ["event", field], _) => self.event_field(field, range),
             (Subject::Own, [name], _) => self.own_var(Name::new(name), range),
             _ => {
-                let known = ["brain.state", "object.state", "object.enabled", "event.age"];
+                let known = [
+                    "brain.state",
+                    "object.state",
+                    "object.enabled",
+                    "animator.current",
+                    "animator.next",
+                    "event.age",
+                ];
                 Err(Mistake::unknown("value", &path.join("."), range, known)
                     .hint(format!("besides variables, there are {} and `event.FIELD`", known.join(", "))))
             }
         }
+    }
+
+    fn check_word(&mut self, term: &Term, word: Name, range: Range<usize>) -> Result<(), Mistake> {
+        self.meet_word(term, word, range, false)
     }
 
     fn begin_quantifier(&mut self, tag: &Word<'_>) -> Result<(), Mistake> {

@@ -16,7 +16,8 @@ impl Line<'_> {
             None if cursor.has_word() => cursor.take_while(|c| !c.is_whitespace()),
             None => return Err(cursor.expected("an actor's file").hint("write `spawn FILE`")),
         };
-        let (directory, group) = (self.directory(&file.range)?, Group::File(file.name()));
+        let name = self.reader.kind_of_actor(file.name(), self.reader.locate(self.node.span).file);
+        let (directory, group) = (self.directory(&file.range)?, Group::File(name));
         if !directory.has(group) {
             let mistake =
                 Mistake::unknown("actor or definition", file.text, file.range, directory.files.iter())
@@ -24,13 +25,18 @@ impl Line<'_> {
             return Err(unless_damaged(directory, mistake));
         }
         while let Some(key) = cursor.option() {
-            let ty = match key.text {
-                "at" => None,
-                "heading" => Some(Type::Float),
-                var => Some(self.listing(group, var, &key.range)?.ty),
+            let (ty, choices) = match key.text {
+                "at" => (None, None),
+                "heading" => (Some(Type::Float), None),
+                var => self.listing(group, var, &key.range).map(|it| (Some(it.ty), it.choices))?,
             };
             let start = cursor.start();
             self.value(&key, cursor, ty, values)?;
+            if let Some((choices, word)) =
+                choices.zip(values.arguments.0.last().and_then(|(_, it)| it.word()))
+            {
+                Mistake::check_word(&choices, key.name(), word, cursor.since(start))?;
+            }
             if ty.is_none() && !matches!(values.types.last(), Some((_, Type::Vec3 | Type::Actor))) {
                 return Err(Mistake::new(
                     Code::WrongType,
@@ -40,7 +46,7 @@ impl Line<'_> {
                 .hint("write `at=[0, 0, 0]`, or name an actor, as in `at=self`"));
             }
         }
-        Ok(Verb::Spawn(file.name()))
+        Ok(Verb::Spawn(name))
     }
 
     /// `pause [ACTOR] for=TIME`, where `for=` may be left out.

@@ -9,7 +9,7 @@ use super::assets::Assets;
 use super::directory::scenario_actors;
 use super::events::Events;
 use super::manifest::Manifest;
-use super::{ActorDef, Definitions, FileKind, Sources, checks};
+use super::{ActorDef, Definitions, FileKind, Sources, checks, enums};
 use crate::base::{Catalog, Name, Time};
 use crate::expr::FieldTypes;
 use crate::pose::tidied;
@@ -58,6 +58,7 @@ pub(super) fn compile(
         damaged: FxHashSet::default(),
         watched_on_users: Vec::new(),
         read_across: FxHashSet::default(),
+        reads_motions: false,
         directory: None,
         sources: sources.clone(),
         own_mods: OnceLock::new(),
@@ -82,12 +83,16 @@ pub(super) fn compile(
 
     definitions.watched_on_users =
         definitions.all_uses().flat_map(|uses| &uses.watched_on_user).copied().collect();
+    let reads_motions = definitions.all_uses().any(|uses| uses.reads_motions);
+    definitions.reads_motions = reads_motions;
     let foreign_states: Vec<Mention> =
         definitions.all_uses().flat_map(|uses| &uses.foreign_states).cloned().collect();
     chart::link(&mut definitions.charts, &foreign_states, &mut diagnostics);
     definitions.events =
         Events::gather(definitions.charts.items(), definitions.objects.items(), &mut diagnostics);
     checks::check(&definitions, &mut diagnostics);
+    let cast_tags = || scenario_actors(sources, None).into_iter().flat_map(|(_, actor)| actor.tags).collect();
+    enums::warn_of_unworn_tags(&definitions, cast_tags, &mut diagnostics);
     Definitions { diagnostics: diagnostics.sorted(), ..definitions }
 }
 

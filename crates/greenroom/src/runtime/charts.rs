@@ -90,6 +90,7 @@ impl Runtime {
         let vars = &mut self.world.actor_mut(id).vars;
         vars.clash_with(&added.vars).map_or(Ok(()), Err)?;
         vars.declare(added.vars.iter());
+        added.vars.layout().enums().iter().for_each(|(name, choices)| vars.restrict(*name, choices));
         // The actor's other definitions may be waiting for a state of these charts.
         let counters = added.vars.iter().map(|(name, _)| name).filter(|&name| hidden::is_read_only(name));
         counters.for_each(|counter| vars.watch(counter, Watchers::SYSTEMS | Watchers::URGENT));

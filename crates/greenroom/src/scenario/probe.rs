@@ -1,5 +1,7 @@
 //! Expressions in commands, which look at the runtime from outside.
 
+use std::ops::Range;
+
 use super::cast::{Cast, Member};
 use super::mounting::find_mod;
 use super::quantifying::{Tally, candidates, it};
@@ -7,9 +9,13 @@ use super::staged::{unknown_value, value_type};
 use super::using::Outlook;
 use super::{Network, Peer, Session};
 use crate::animator::LayerView;
-use crate::base::{ActorId, ClientId, Error, Fields, Location, Name, Offence, Type, Value, Words, words};
+use crate::base::{
+    ActorId, Answer, Cause, Choices, ClientId, Error, ExperienceState, Fields, Location, Name, Offence,
+    Refusal, Type, UsePhase, Value, Words, hidden, words,
+};
 use crate::expr::{Cursor, Expr, Frame, Lookup, Mistake, Quantifier, Scope, Term, Word};
 use crate::library::Definitions;
+use crate::net::ClientStatus;
 use crate::source::{Code, Vocabulary, is_name_char};
 
 words! {
@@ -17,6 +23,7 @@ words! {
         BrainState = "brain.state",
         BrainPrevious = "brain.previous",
         BrainAnswer = "brain.answer",
+        AnimatorFrame = "animator.frame",
         Focus = "focus",
         UsePhase = "use.phase",
         UseRefusal = "use.refusal",
@@ -178,6 +185,16 @@ impl<'a> Prober<'a> {
                     Type::Bool,
                 ))
             }
+            ([actor, "window"], Some(window)) => {
+                let member = self.cast.find(actor, range.clone())?;
+                let animator = member.require("animator", member.blueprint.parts.animator, range.clone())?;
+                let known: Vocabulary = self.definitions.animators[animator].windows().collect();
+                if !known.contains(window) {
+                    return Err(Mistake::unknown("window", window, range, known.iter())
+                        .hint("name one of the `windows` of its animator's clips"));
+                }
+                Ok((Probe::Var(member.name, hidden::window(window)), Type::Bool))
+            }
             ([actor, sense @ ("sees" | "suspicion")], Some(target)) => {
                 let member = self.cast.find(actor, range.clone())?;
                 member.require("brain", member.blueprint.parts.brain, range.clone())?;
@@ -288,6 +305,47 @@ impl<'a> Prober<'a> {
         Ok((Probe::Client(client, reading), ty))
     }
 
+    /// What a probe is called and all that it can give, if that is a closed set. `it` is `member`.
+    fn choices(&self, probe: &Probe, member: Option<&Member>) -> Option<(Name, Choices)> {
+        let Definitions { brains, animators, objects, .. } = self.definitions;
+        let of = |actor| Some(&member.or(self.cast.get(actor))?.blueprint);
+        let fixed = |words: &[&str]| words.iter().copied().collect();
+        let states = |actor| Some(brains[of(actor)?.parts.brain?].state_names().collect());
+        Some(match *probe {
+            Probe::Var(actor, var) if var == hidden::brain_state() => (var, states(actor)?),
+            Probe::Var(actor, var) if var == hidden::object_state() => {
+                (var, objects[of(actor)?.parts.object?].states.clone())
+            }
+            Probe::Var(actor, var) => (var, of(actor)?.vars.layout().choices(var)?.clone()),
+            Probe::Of(actor, reading) => {
+                let choices = match reading {
+                    Reading::BrainState | Reading::BrainPrevious => states(actor)?,
+                    Reading::BrainAnswer => fixed(
+                        &[&[Answer::Entered, Answer::Queued].map(Answer::as_str), Cause::WORDS].concat(),
+                    ),
+                    Reading::UsePhase => fixed(UsePhase::WORDS),
+                    Reading::UseRefusal => fixed(Refusal::WORDS),
+                    _ => return None,
+                };
+                (reading.as_str().into(), choices)
+            }
+            Probe::Layer(actor, layer, reading @ (LayerReading::Current | LayerReading::Next)) => {
+                let states = animators[of(actor)?.parts.animator?].state_names(layer);
+                (format!("animator.{}", reading.as_str()).into(), states.collect())
+            }
+            Probe::Experience(ExperienceReading::State) => {
+                ("experience.state".into(), fixed(ExperienceState::WORDS))
+            }
+            Probe::Client(_, ClientReading::Status) => ("client.status".into(), fixed(ClientStatus::WORDS)),
+            Probe::OfIt(ref probe, _) => {
+                let all =
+                    Vec::from_iter(self.candidates.iter().filter_map(|it| self.choices(probe, Some(it))));
+                (all.first()?.0, all.iter().flat_map(|(_, choices)| choices.words()).copied().collect())
+            }
+            _ => return None,
+        })
+    }
+
     /// A misspelt name would be quietly false or zero for ever, so it gets a warning.
     fn expected_name(&mut self, name: &str, verb: &str, known: &Vocabulary, lookup: &Lookup<'_>) -> Name {
         if self.definitions.damaged.is_empty() && !known.contains(name) {
@@ -322,7 +380,7 @@ fn probe_of(member: &Member, what: &str, lookup: &Lookup<'_>) -> Result<(Probe, 
     }
     let ty = match reading {
         Reading::Paused | Reading::ObjectCooling => Type::Bool,
-        Reading::ObjectUsers => Type::Int,
+        Reading::AnimatorFrame | Reading::ObjectUsers => Type::Int,
         Reading::UseProgress => Type::Float,
         Reading::Focus | Reading::UseTarget | Reading::ObjectUser => Type::Actor,
         _ => Type::Name,
@@ -334,6 +392,25 @@ impl Scope for Prober<'_> {
     fn resolve(&mut self, lookup: &Lookup<'_>) -> Result<(Term, Type), Mistake> {
         let (probe, ty) = self.probe(lookup)?;
         Ok((self.field(probe, ty), ty))
+    }
+
+    fn check_word(&mut self, term: &Term, word: Name, range: Range<usize>) -> Result<(), Mistake> {
+        let Term::Field { name, .. } = *term else { return Ok(()) };
+        let probe = self.probes.iter().rfind(|(field, _)| *field == name);
+        let Some((name, choices)) = probe.and_then(|(_, probe)| self.choices(probe, None)) else {
+            return Ok(());
+        };
+        if name != hidden::object_state() {
+            return Mistake::check_word(&choices, name, word, range);
+        }
+        // The game may put an object in any state.
+        if !choices.admits(word.into()) {
+            let problem = format!("the object's file mentions no state `{word}`");
+            let warning =
+                Mistake::new(Code::Misspelt, range, problem).suggest(word.as_str(), choices.words());
+            self.warnings.push(warning.hint(format!("if it is meant, write `external: {word}` there")));
+        }
+        Ok(())
     }
 
     fn begin_quantifier(&mut self, tag: &Word<'_>) -> Result<(), Mistake> {
@@ -356,6 +433,14 @@ impl Scope for Prober<'_> {
 }
 
 impl Formula {
+    /// Checks a plain word that is to be put in one of the member's variables.
+    pub(super) fn fitting(self, member: &Member, var: Name, range: Range<usize>) -> Result<Self, Mistake> {
+        match member.blueprint.vars.layout().choices(var).zip(self.expr.word()) {
+            Some((choices, word)) => Mistake::check_word(choices, var, word, range).map(|()| self),
+            None => Ok(self),
+        }
+    }
+
     pub(super) fn value(&self, session: &mut Session) -> Result<Value, Error> {
         let fields = self.take_probes(session)?;
         Ok(self.expr.value(&mut session.local_mut().world, &Frame::detached_with(&fields)))
@@ -435,6 +520,7 @@ impl Reading {
             Self::BrainState => runtime.brain(id)?.state().into(),
             Self::BrainPrevious => runtime.brain(id)?.previous().into(),
             Self::BrainAnswer => runtime.brain(id)?.answer().map_or("", |answer| answer.as_str()).into(),
+            Self::AnimatorFrame => runtime.animator(id)?.first_layer().frame().map_or(-1, i64::from).into(),
             Self::Focus => runtime.interactor(id)?.focus().into(),
             Self::UsePhase => runtime.interactor(id)?.phase().as_str().into(),
             Self::UseRefusal => {

@@ -2,6 +2,8 @@
 
 mod actors;
 mod buffering;
+mod enums;
+mod motions;
 mod objects;
 mod reuse;
 mod rules;
