@@ -1,6 +1,8 @@
 //! A chart used as a state. Its states are laid out inside that state, once for each use, so nothing is left
 //! to do while running. Its expressions are compiled in a scope of their own.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::definition::{ROOT, StateId};
@@ -39,13 +41,13 @@ impl Used {
         find_uses(root, &mut wanted);
         while let Some(node) = wanted.pop() {
             let Some(chart) = reader.reference("chart", &node) else { continue };
-            if !used.0.contains_key(&chart.name) {
+            if let Entry::Vacant(entry) = used.0.entry(chart.name) {
                 let tree = reader.borrow("chart", &chart).map(|tree| (tree.size(), tree));
                 if let Some((size, tree)) = tree.as_ref().filter(|_| bytes <= MAX_BYTES) {
                     bytes += size;
                     find_uses(tree, &mut wanted);
                 }
-                used.0.insert(chart.name, tree.map(|(size, tree)| (tree, size)));
+                entry.insert(tree.map(|(size, tree)| (tree, size)));
             }
         }
         used
