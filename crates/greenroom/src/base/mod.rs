@@ -3,6 +3,7 @@
 mod across;
 mod actor;
 mod catalog;
+mod choices;
 mod command;
 mod cue;
 mod effect;
@@ -36,6 +37,7 @@ pub(crate) use across::Interest;
 pub use actor::ActorId;
 pub(crate) use actor::PerActor;
 pub(crate) use catalog::Catalog;
+pub(crate) use choices::Choices;
 pub(crate) use command::{Assignment, Birth, Command, Delivery};
 pub(crate) use cue::Cue;
 pub use effect::{Effect, EffectKind, Effects};

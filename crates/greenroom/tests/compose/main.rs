@@ -2,6 +2,7 @@
 
 mod actors;
 mod buffering;
+mod enums;
 mod motions;
 mod objects;
 mod reuse;

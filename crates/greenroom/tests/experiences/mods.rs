@@ -200,3 +200,22 @@ steps: [mount fog, as same mount fog, as other mount fog2, join same, join bare,
     );
     assert!(timeline.contains("the content of the mod `fog` differs"), "{timeline}");
 }
+
+#[cfg(feature = "gltf")]
+#[test]
+fn a_mod_reads_models_only_from_its_own_folder() {
+    let model =
+        r#"{ "asset": { "version": "2.0" }, "nodes": [{ "name": "hip" }], "scenes": [{ "nodes": [0] }] }"#;
+    let (project, elsewhere) = (Project::new(), Project::new());
+    project.write("", &[("secret.gltf", model)]);
+    let mount = |holder: &Project, path: &str| {
+        let animator = format!("{{ model: {path}, layers: {{ states: {{ a: {{}} }} }} }}");
+        let files =
+            [("mod.yaml", "{ id: pet, version: 1 }"), ("pet.gltf", model), ("pet.animator.yaml", &animator)];
+        let folder = holder.write("mods/pet", &files);
+        project.runtime().mount(folder).reason.clone()
+    };
+    assert_eq!(mount(&project, "pet.gltf"), None);
+    assert_eq!(mount(&elsewhere, "pet.gltf"), None);
+    assert!(mount(&project, "../../secret.gltf").unwrap().contains("outside"));
+}

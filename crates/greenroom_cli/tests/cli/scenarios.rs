@@ -122,3 +122,12 @@ fn the_prompt_plays_any_machine() {
     let ran = Ran::of(Folder::lamp().command("play race.scenario.yaml").current_dir(RACE), input);
     ran.exits(0).says("[predicted]").says("join CLIENT");
 }
+
+#[test]
+fn the_readme_quotes_the_timeline_of_its_first_command() {
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+    let readme = std::fs::read_to_string(format!("{root}/README.md")).unwrap().replace("\r\n", "\n");
+    let excerpt = readme.split_once("```text\n").unwrap().1.split_once("```").unwrap().0;
+    let mut command = Folder::with(&[]).command("run examples/manor/heist.scenario.yaml");
+    Ran::of(command.current_dir(root), "").exits(0).says(excerpt);
+}
