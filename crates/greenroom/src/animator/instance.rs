@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::definition::{AnimatorDef, LayerDef, StateDef, TrackDef, TransitionId};
+use super::hit_stop::HitStop;
 use super::mix::Mix;
 use super::playing::{Playing, Tick};
 use crate::base::Time;
@@ -27,6 +28,7 @@ pub(crate) struct Animator {
     pub(super) live_until: Box<[Time]>,
     /// Whether some file reads `animator.current` or `animator.next`.
     pub(super) shows_motions: bool,
+    pub(super) hit_stop: Option<HitStop>,
 }
 
 /// Who picks the transitions.

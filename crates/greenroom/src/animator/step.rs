@@ -29,6 +29,7 @@ impl Animator {
             is_steered_openly: false,
             heard_at: None,
             live_until: vec![Time::ZERO; def.lifetimes.len()].into(),
+            hit_stop: None,
             shows_motions: world.get(actor, hidden::current_motion()).is_some(),
         };
         let (tick, mut consumed) = (Tick::instant(world, actor), Consumed::new());
@@ -54,13 +55,13 @@ impl Animator {
     }
 
     pub(crate) fn step(&mut self, def: &AnimatorDef, world: &mut World, actor: ActorId) {
-        if world.is_paused(actor) {
+        if self.is_held(world, actor) {
             return;
         }
+        let tick = self.tick(world, actor);
         if !def.inputs.is_empty() {
-            self.read_inputs(def, world, actor, Tick::latest(world, actor));
+            self.read_inputs(def, world, actor, tick);
         }
-        let tick = Tick::latest(world, actor);
         if self.is_following() {
             self.keep_up(def, world, actor);
             return self.show(def, world, actor, tick);
@@ -110,7 +111,7 @@ impl Animator {
         index: usize,
     ) -> Player<'a> {
         let setting = Setting { animator, def: &animator.layers[index], inputs: &self.inputs };
-        let tick = Tick::latest(world, actor);
+        let tick = self.tick(world, actor);
         Player { setting, layer: &mut self.layers[index], index, mode: self.mode, world, actor, tick }
     }
 

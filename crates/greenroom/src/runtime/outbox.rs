@@ -99,6 +99,7 @@ impl Runtime {
             Command::Experience { tag, values } => self.deliver_experience(tag, values),
             Command::Spawn(birth) => self.deliver_spawn(*birth, litter),
             Command::Pause { to, length } if world.is_alive(to) && length > Time::ZERO => {
+                self.animators.get_mut(to).into_iter().for_each(|animator| animator.expect_pause(world, to));
                 world.pause_for(to, length);
                 self.notice_pause(to);
             }

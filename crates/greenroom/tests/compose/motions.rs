@@ -149,6 +149,23 @@ fn play_finds_the_layer_that_has_the_state() {
 }
 
 #[test]
+fn hit_stop_neither_loses_nor_repeats_a_clips_events() {
+    let animator = "
+clips: { a: { length: 1s, events: { 0.21s: emit early, 0.29s: emit late, 0.31s: emit after } } }
+layers: [{ states: { a: { clip: a } } }]";
+    let chart = "states: { a: { on: { stop: { do: pause for=0.25s } } } }";
+    let steps = [
+        "tick 2",
+        "send hero stop",
+        "tick 2",
+        "expect hero.paused and emitted('late') == 1 and emitted('after') == 0",
+        "wait 1s",
+        "expect emitted('early') == 1 and emitted('late') == 1 and emitted('after') == 1",
+    ];
+    play(&[("hero.animator.yaml", animator), ("hero.chart.yaml", chart)], &scenario(&steps));
+}
+
+#[test]
 fn a_trigger_expires_unless_it_is_set_again() {
     let taken = |before: &[&str], is_taken: bool| {
         let expect = format!("expect (hero.animator.next == 'bowing') == {is_taken}");
