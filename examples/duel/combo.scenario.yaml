@@ -20,3 +20,11 @@ steps:
   - expect knight.in(thrust) and ogre.health == 145
   - wait 1s
   - expect knight.in(ready)
+
+  # With no third press, the combo ends after two blows.
+  - place ogre 0 0 -20
+  - send knight attack
+  - wait 0.4s
+  - send knight attack
+  - wait 1s
+  - expect knight.in(ready)

@@ -1,6 +1,13 @@
 actors:
   hero: { from: hero }
 steps:
+  # A bump in the road is no fall.
+  - set hero.on_ground = false
+  - tick 2
+  - set hero.on_ground = true
+  - tick
+  - expect hero.in(standing) and emitted("landed") == 0
+
   # A jump 80 ms after the ledge works.
   - set hero.on_ground = false
   - wait 80ms
@@ -29,3 +36,7 @@ steps:
   - send hero jump
   - tick
   - expect hero.in(jumping)
+
+  - send world toggle_assist
+  - tick
+  - expect world.in(standard)
