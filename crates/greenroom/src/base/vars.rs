@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Error, Interest, Name, NameMap, Value, Watchers};
+use super::{Choices, Error, Interest, Name, NameMap, Value, Watchers};
 
 /// A variable whose name and type have been checked, from [`Library::var`](crate::Library::var).
 /// It works on any actor that has the variable.
@@ -88,11 +88,27 @@ pub(crate) struct Layout {
     names: Vec<Name>,
     /// What its conditions read of other actors.
     interests: Vec<(Interest, Watchers)>,
+    enums: Vec<(Name, Choices)>,
 }
 
 impl Layout {
     pub(super) fn interests(&self) -> &[(Interest, Watchers)] {
         &self.interests
+    }
+
+    pub(crate) fn enums(&self) -> &[(Name, Choices)] {
+        &self.enums
+    }
+
+    pub(crate) fn choices(&self, var: Name) -> Option<&Choices> {
+        self.enums.iter().find(|(name, _)| *name == var).map(|(_, choices)| choices)
+    }
+
+    /// Fails if the variable is an enum, and the value is a word that it lacks.
+    #[inline]
+    pub(crate) fn check_word(&self, var: Name, value: Value) -> Result<(), Error> {
+        let Value::Name(Some(_)) = value else { return Ok(()) };
+        self.choices(var).map_or(Ok(()), |choices| choices.check(var, value))
     }
 
     pub(crate) fn names(&self) -> &[Name] {
@@ -147,11 +163,19 @@ impl Vars {
         self.values = values.into();
     }
 
+    /// Makes a name an enum, unless it is one.
+    pub(crate) fn restrict(&mut self, name: Name, choices: &Choices) {
+        if self.layout.choices(name).is_none() {
+            Arc::make_mut(&mut self.layout).enums.push((name, choices.clone()));
+        }
+    }
+
     pub(crate) fn remove(&mut self, name: Name) {
         let Self { layout, values } = self;
         let Some(gone) = layout.slots.get(name).map(|slot| slot.index) else { return };
         let layout = Arc::make_mut(layout);
         layout.names.remove(gone as usize);
+        layout.enums.retain(|(var, _)| *var != name);
         let old = std::mem::take(&mut layout.slots);
         for (index, &name) in (0..).zip(&layout.names) {
             old.get(name).inspect(|&&slot| layout.slots.insert(name, Slot { index, ..slot }));
@@ -159,11 +183,17 @@ impl Vars {
         *values = (0..).zip(&*values).filter(|&(index, _)| index != gone).map(|(_, &value)| value).collect();
     }
 
-    /// The first of the other's variables that has another type here.
+    /// The first of the other's variables that has another type here, or other words.
     pub(crate) fn clash_with(&self, other: &Self) -> Option<Error> {
         other.iter().find_map(|(name, value)| {
-            let (expected, found) = (self.get(name)?.ty(), value.ty());
-            (expected != found).then_some(Error::WrongType { name, expected, found })
+            let held = self.get(name)?;
+            if held.ty() != value.ty() {
+                return Some(Error::WrongType { name, expected: held.ty(), found: value.ty() });
+            }
+            match (self.layout.choices(name), other.layout.choices(name)?) {
+                (Some(own), choices) => (!own.agrees_with(choices)).then_some(Error::EnumsDiffer(name)),
+                (None, choices) => choices.check(name, held).err(),
+            }
         })
     }
 

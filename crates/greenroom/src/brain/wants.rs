@@ -42,22 +42,13 @@ impl<C: ChartRunner> Mind<'_, C> {
         if word == old_word {
             return;
         }
-        let level = word.map_or(Alert::Unaware, |word| self.level_of(word));
+        let level = word.and_then(|word| Alert::from_word(word.as_str())).unwrap_or(Alert::Unaware);
         self.brain.alert = (word, level);
         if level != old_level {
             self.brain.stepping_down_to =
                 (level < old_level).then(|| level.asks_for().unwrap_or(self.def.home));
             self.brain.visit.refusals = Refusals::default();
         }
-    }
-
-    fn level_of(&mut self, word: Name) -> Alert {
-        Alert::from_word(word.as_str()).unwrap_or_else(|| {
-            let levels = Alert::WORDS.join(", ");
-            let message = format!("`alert` is \"{word}\", which counts as unaware; its levels are {levels}");
-            self.world.warn(self.actor, None, message);
-            Alert::Unaware
-        })
     }
 
     /// Takes one hop towards what the brain wants, or away from a state that has ended.

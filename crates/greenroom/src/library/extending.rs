@@ -16,6 +16,7 @@ impl Definitions {
         }
         let mut sources = self.sources.clone();
         sources.files.extend_from_slice(&package.sources.files);
+        sources.mounted_folders.extend_from_slice(package.sources.assets.folders());
         let extended = sources.compile();
         if extended.diagnostics.has_errors() {
             let is_new =

@@ -1,15 +1,18 @@
 //! From files to definitions, as a list of passes.
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::assets::Assets;
 use super::directory::scenario_actors;
 use super::events::Events;
 use super::manifest::Manifest;
-use super::{ActorDef, Definitions, FileKind, Sources, checks};
-use crate::base::{Catalog, Name};
+use super::{ActorDef, Definitions, FileKind, Sources, checks, enums};
+use crate::base::{Catalog, Name, Time};
 use crate::expr::FieldTypes;
+use crate::pose::tidied;
 use crate::source::{Code, Diagnostics, Directory, Mention, Node, Reader, Register, Site, Vocabulary};
 use crate::{animator, brain, chart, experience, interaction};
 
@@ -27,10 +30,19 @@ pub(super) fn compile(
         damaged: FxHashSet::default(),
         manifest: Manifest::default(),
     };
+    // A mod reads models only from its own folder, and gets none from another's shelf.
+    let mut shelf = sources.assets.clone().into_shelf();
+    let mut mod_shelves: Vec<_> =
+        sources.mounted_folders.iter().map(|folder| (folder, Assets::within(folder).into_shelf())).collect();
     let mut definitions = Definitions {
         charts: files.catalog(FileKind::Chart, chart::load),
         brains: files.catalog(FileKind::Brain, brain::load),
-        animators: files.catalog(FileKind::Animator, animator::load),
+        animators: files.catalog(FileKind::Animator, |name, reader, root| {
+            let path = tidied(Path::new(reader.file.path.as_str()));
+            let holders = mod_shelves.iter_mut().filter(|(folder, _)| path.starts_with(folder));
+            let innermost = holders.max_by_key(|(folder, _)| folder.as_os_str().len());
+            animator::load(name, reader, root, innermost.map_or(&mut shelf, |(_, shelf)| shelf))
+        }),
         actors: files.catalog(FileKind::Actor, ActorDef::load),
         experiences: files
             .read(FileKind::Experience, experience::load)
@@ -61,7 +73,10 @@ pub(super) fn compile(
         reader.rests_on_damage = rests_on_damage;
         interaction::load(name, reader, root, &user_vars)
     });
-    let Files { mut diagnostics, damaged, manifest, .. } = files;
+    let Files { mut diagnostics, damaged, mut manifest, .. } = files;
+    for (&name, animator) in definitions.animators.names().iter().zip(definitions.animators.items()) {
+        manifest.amend(FileKind::Animator, name, animator.model_lengths().map(Time::flicks));
+    }
     (definitions.damaged, definitions.manifest) = (damaged, manifest);
     definitions.emits = definitions.all_uses().flat_map(|uses| &uses.emits).map(|&(name, _)| name).collect();
     definitions.tasks = definitions.all_uses().flat_map(|uses| &uses.tasks).copied().collect();
@@ -76,6 +91,8 @@ pub(super) fn compile(
     definitions.events =
         Events::gather(definitions.charts.items(), definitions.objects.items(), &mut diagnostics);
     checks::check(&definitions, &mut diagnostics);
+    let cast_tags = || scenario_actors(sources, None).into_iter().flat_map(|(_, actor)| actor.tags).collect();
+    enums::warn_of_unworn_tags(&definitions, cast_tags, &mut diagnostics);
     Definitions { diagnostics: diagnostics.sorted(), ..definitions }
 }
 
@@ -90,7 +107,11 @@ struct Files<'a> {
 
 impl Files<'_> {
     /// Gives each definition with its full name.
-    fn read<T>(&mut self, kind: FileKind, load: impl Fn(Name, &mut Reader, &Node) -> T) -> Vec<(Name, T)> {
+    fn read<T>(
+        &mut self,
+        kind: FileKind,
+        mut load: impl FnMut(Name, &mut Reader, &Node) -> T,
+    ) -> Vec<(Name, T)> {
         let mut definitions = Vec::new();
         for source in self.sources.of_kind(kind) {
             // Experiences go by their tags, and their `extends` means something else.
@@ -119,7 +140,7 @@ impl Files<'_> {
         definitions
     }
 
-    fn catalog<T>(&mut self, kind: FileKind, load: impl Fn(Name, &mut Reader, &Node) -> T) -> Catalog<T> {
+    fn catalog<T>(&mut self, kind: FileKind, load: impl FnMut(Name, &mut Reader, &Node) -> T) -> Catalog<T> {
         let mut first_paths = FxHashMap::default();
         for source in self.sources.of_kind(kind) {
             if let Some(first) = first_paths.insert(source.full_name, &source.path) {

@@ -1,9 +1,11 @@
 //! A project: all its definitions, linked and checked.
 
 mod actor;
+mod assets;
 mod blueprint;
 mod checks;
 mod directory;
+mod enums;
 mod events;
 mod extending;
 mod folder;

@@ -140,15 +140,6 @@ fn only_the_first_want_is_requested() {
 }
 
 #[test]
-fn an_unknown_alert_is_reported_once() {
-    let mut guard = Guard::classic("states: { idle: { tick: duration = 1 } }");
-    guard.news();
-    guard.set("alert", "combta");
-    assert_eq!(guard.tick(5), "idle");
-    assert!(matches!(&guard.news()[..], [warning] if warning.contains("\"combta\"")));
-}
-
-#[test]
 fn a_guard_that_calms_down_as_it_gets_away_stays_away() {
     let mut guard = Guard::standard(
         r#"

@@ -39,9 +39,9 @@ impl Rig {
     }
 
     pub(crate) fn with(files: &[(&str, &str)], adjust: impl FnOnce(&mut ServerSettings)) -> Self {
-        let (library, mut settings) = (library(files), ServerSettings::dedicated());
+        let mut settings = ServerSettings::dedicated();
         adjust(&mut settings);
-        Self::serving(library, settings)
+        Self::serving(library(files), settings)
     }
 
     pub(crate) fn serving(library: Library, settings: ServerSettings) -> Self {
