@@ -137,6 +137,7 @@
 //! | interaction | [`Runtime::press`], [`InteractorView`], [`Queries`] |
 //! | animators | [`Runtime::trigger`], [`LayerView`] |
 //! | experiences | [`Runtime::set_experience`], [`ExperienceView`] |
+//! | names that the compiler checks | [`codegen`] |
 //! | tests | [`scenario`] |
 //!
 //! The `game_loop` example plays a small game with all five systems.
@@ -145,6 +146,7 @@ mod animator;
 mod base;
 mod brain;
 mod chart;
+pub mod codegen;
 mod experience;
 mod expr;
 mod interaction;

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, import, new, play, run, schema, test};
+use commands::{check, codegen, import, new, play, run, schema, test};
 use console::Console;
 use status::Status;
 
@@ -45,6 +45,8 @@ enum Command {
     Import(import::Arguments),
     /// Write JSON Schemas, for completion in an editor
     Schema(schema::Arguments),
+    /// Write Rust names for a project's states, events, variables, emits and tasks
+    Codegen(codegen::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -57,6 +59,7 @@ fn main() -> ExitCode {
         Command::Test(arguments) => test::run(&arguments, console),
         Command::Play(arguments) => play::run(&arguments, console),
         Command::Import(arguments) => import::run(&arguments, console),
+        Command::Codegen(arguments) => codegen::run(&arguments, console),
         Command::Schema(arguments) => schema::run(&arguments, console),
     };
     let status: Status =

@@ -38,6 +38,10 @@ impl AnimatorDef {
         self.triggers.names().iter().copied()
     }
 
+    pub(crate) fn all_state_names(&self) -> impl Iterator<Item = Name> {
+        self.layer_names().iter().flat_map(|&layer| self.state_names(layer))
+    }
+
     /// The states of one of its layers.
     pub(crate) fn state_names(&self, layer: Name) -> impl Iterator<Item = Name> {
         let layer = self.tracks.get(layer).map(|track| &self.layers[track.layer]);

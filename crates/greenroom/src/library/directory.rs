@@ -53,7 +53,7 @@ impl Definitions {
         self.directory.clone().unwrap_or_else(|| Arc::new(self.list(&[])))
     }
 
-    fn list(&self, cast: &[(Name, ActorDef)]) -> Directory {
+    pub(crate) fn list(&self, cast: &[(Name, ActorDef)]) -> Directory {
         let mut directory = Directory::default();
         let files = self.actors.names().iter().zip(self.actors.items());
         let files = files.map(|(&name, actor)| (name, actor, true));

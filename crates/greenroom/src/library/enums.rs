@@ -1,4 +1,4 @@
-//! Checks of words against the enums that other files declare, and against the states of brains and objects.
+//! Checks of words against the enums that other files declare, and against the states of other systems.
 
 use rustc_hash::FxHashMap;
 
@@ -13,6 +13,9 @@ pub(super) fn check(definitions: &Definitions, diagnostics: &mut Diagnostics) {
     }
     if !definitions.has_damaged(FileKind::Object) && !definitions.objects.items().is_empty() {
         object_states_exist(definitions, diagnostics);
+    }
+    if !definitions.has_damaged(FileKind::Animator) && !definitions.animators.items().is_empty() {
+        motions_exist(definitions, diagnostics);
     }
     if !diagnostics.has_errors() {
         warn_of_near_misses(definitions, diagnostics);
@@ -50,6 +53,15 @@ fn brain_states_exist(definitions: &Definitions, diagnostics: &mut Diagnostics) 
     let known: Choices = definitions.brains.items().iter().flat_map(|brain| brain.state_names()).collect();
     for spelt in definitions.all_uses().flat_map(|uses| words_of(uses, hidden::brain_state())) {
         refuse_stranger(&known, spelt.var, &spelt.word, diagnostics);
+    }
+}
+
+fn motions_exist(definitions: &Definitions, diagnostics: &mut Diagnostics) {
+    let known: Choices = definitions.animators.items().iter().flat_map(|it| it.all_state_names()).collect();
+    for var in [hidden::current_motion(), hidden::next_motion()] {
+        for spelt in definitions.all_uses().flat_map(|uses| words_of(uses, var)) {
+            refuse_stranger(&known, var, &spelt.word, diagnostics);
+        }
     }
 }
 

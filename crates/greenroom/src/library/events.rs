@@ -83,6 +83,11 @@ impl Events {
         events
     }
 
+    #[cfg(feature = "codegen")]
+    pub(crate) fn names(&self) -> impl Iterator<Item = Name> {
+        self.known.names().map(Name::new)
+    }
+
     pub(crate) fn check_name(&self, event: Name) -> Result<(), Error> {
         if self.known.includes(event) {
             Ok(())

@@ -6,6 +6,10 @@ use crate::support::{library, play, problems};
 
 const MOOD: (&str, &str) = ("mood.chart.yaml", "vars: { mood: { enum: [calm, wary] } }\nstates: { a: {} }");
 const GUARD: (&str, &str) = ("guard.brain.yaml", "initial: patrol");
+const HERO: (&str, &str) = (
+    "hero.animator.yaml",
+    "clips: { idle: { length: 1s } }\nlayers: [{ name: body, states: { idle: { clip: idle } } }]",
+);
 const DOOR: (&str, &str) = (
     "door.object.yaml",
     "state: shut\nexternal: [jammed]\nsides: [{ actions: [{ state: shut, then: open }, { state: open, then: shut }] }]",
@@ -117,6 +121,7 @@ fn the_game_and_computed_words_are_held_to_the_list() {
 fn built_in_values_are_enums() {
     let brain = r#"states: { idle: { enter: [{ if: alert == "combta", do: emit x }] } }"#;
     suggests(&[("b.brain.yaml", brain)], Severity::Error, "combat");
+    suggests(&[HERO, ("c.chart.yaml", &when("", r#"animator.current == "idel""#))], Severity::Error, "idle");
     let mut runtime = Runtime::new(library(&[GUARD]));
     let guard = runtime.spawn("guard").unwrap();
     assert!(matches!(runtime.set(guard, "alert", "combta"), Err(Error::NotInEnum { .. })));
@@ -127,10 +132,6 @@ fn built_in_values_are_enums() {
 
 #[test]
 fn a_scenario_is_held_to_every_closed_set() {
-    let animator = (
-        "hero.animator.yaml",
-        "clips: { idle: { length: 1s } }\nlayers: [{ name: body, states: { idle: { clip: idle } } }]",
-    );
     for (step, severity, word) in [
         (r#"expect g.mood == "wray""#, Severity::Error, "wary"),
         (r#"expect any(folk, it.mood == "wray")"#, Severity::Error, "wary"),
@@ -150,7 +151,7 @@ fn a_scenario_is_held_to_every_closed_set() {
             "actors:\n  g: {{ tags: folk, charts: mood, brain: guard, animator: hero, interactor: {{}} }}\n  \
              d: {{ object: door }}\nsteps:\n  - {step}"
         );
-        suggests(&[MOOD, GUARD, DOOR, animator, ("s.scenario.yaml", &text)], severity, word);
+        suggests(&[MOOD, GUARD, DOOR, HERO, ("s.scenario.yaml", &text)], severity, word);
     }
 }
 

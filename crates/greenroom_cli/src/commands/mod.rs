@@ -1,6 +1,7 @@
 //! One file for each command: its arguments, and a `run`.
 
 pub(crate) mod check;
+pub(crate) mod codegen;
 pub(crate) mod import;
 pub(crate) mod new;
 pub(crate) mod play;

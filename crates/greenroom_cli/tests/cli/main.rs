@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 
 mod check;
+mod codegen;
 mod import;
 mod output;
 mod project;
