@@ -42,6 +42,11 @@ impl AnimatorDef {
         self.layer_names().iter().flat_map(|&layer| self.state_names(layer))
     }
 
+    /// The lengths that come from models. Machines must agree on them, though their models may differ.
+    pub(crate) fn model_lengths(&self) -> impl Iterator<Item = Time> {
+        self.rig.lengths.iter().copied()
+    }
+
     /// The states of one of its layers.
     pub(crate) fn state_names(&self, layer: Name) -> impl Iterator<Item = Name> {
         let layer = self.tracks.get(layer).map(|track| &self.layers[track.layer]);
@@ -75,11 +80,13 @@ pub(super) struct Clip {
 }
 
 impl Clip {
-    /// The frame that a sprite shows at `time`.
-    pub(super) fn frame(&self, time: Time) -> Option<u32> {
+    /// The frame that a sprite shows at `time`. Between two frames, that is the one it is about to play.
+    pub(super) fn frame(&self, time: Time, is_backwards: bool) -> Option<u32> {
         let frames = self.frames.as_ref()?;
-        // One flick on, because the length has been rounded to flicks.
-        let passed = (u128::from(time.flicks()) + 1) * frames.len() as u128;
+        // A frame need not begin on a whole flick.
+        let flick = Time::from_flicks(1);
+        let passed = u128::from(if is_backwards { time - flick } else { time + flick }.flicks())
+            * frames.len() as u128;
         let index = passed.checked_div(self.length.flicks().into()).unwrap_or(0);
         Some(frames.start + index.min(frames.len() as u128 - 1) as u32)
     }

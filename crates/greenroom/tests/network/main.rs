@@ -6,6 +6,9 @@ mod brains;
 mod budgets;
 mod composed_charts;
 mod experiences;
+#[cfg(feature = "gltf")]
+#[path = "../poses/gltf.rs"]
+mod gltf;
 mod interaction_composing;
 mod interaction_contention;
 mod interaction_policies;

@@ -40,7 +40,7 @@ fn main() -> Result<(), Error> {
     let guard = runtime.spawn(Actor::Guard)?;
     runtime.request(guard, BrainState::Combat)?;
     runtime.trigger(guard, Trigger::Jump)?;
-    assert!(runtime.set_experience(Experience::Arena));
+    runtime.set_experience(Experience::Arena);
     Ok(())
 }
 "#;
