@@ -138,6 +138,7 @@
 //! | animators | [`Runtime::trigger`], [`LayerView`] |
 //! | poses and root motion | [`Poser`], [`AnimatorView::root_motion`], [`pose`] |
 //! | experiences | [`Runtime::set_experience`], [`ExperienceView`] |
+//! | names that the compiler checks | [`codegen`] |
 //! | tests | [`scenario`] |
 //!
 //! The `game_loop` example plays a small game with all five systems.
@@ -146,6 +147,7 @@ mod animator;
 mod base;
 mod brain;
 mod chart;
+pub mod codegen;
 mod experience;
 mod expr;
 mod interaction;

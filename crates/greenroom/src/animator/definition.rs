@@ -38,6 +38,10 @@ impl AnimatorDef {
         self.triggers.names().iter().copied()
     }
 
+    pub(crate) fn all_state_names(&self) -> impl Iterator<Item = Name> {
+        self.layer_names().iter().flat_map(|&layer| self.state_names(layer))
+    }
+
     /// The lengths that come from models. Machines must agree on them, though their models may differ.
     pub(crate) fn model_lengths(&self) -> impl Iterator<Item = Time> {
         self.rig.lengths.iter().copied()
