@@ -93,7 +93,18 @@ impl Rig {
                     .error(Code::BadValue, keys.span(), format!("cannot use this animation: {error}"))
                     .hint("export it from the same skeleton as the `model`");
             };
-            shelf.clip(model, source, *index).map_err(report).ok()
+            let clip = shelf.clip(model, source, *index).map_err(report).ok()?;
+            let missing = shelf.missing_joints(model, source, *index);
+            if !missing.is_empty() {
+                let message = format!(
+                    "this animation moves joints that the model lacks: {}",
+                    some_of(missing.into_iter())
+                );
+                reader
+                    .error(Code::Misspelt, keys.span(), message)
+                    .hint("their keys are left out; give the joints the same names in both files");
+            }
+            Some(clip)
         });
         self.animations.push(clip.map(|clip| self.prepare(clip)));
         let length = found.map(|(source, index)| source.document.animations[index].length);

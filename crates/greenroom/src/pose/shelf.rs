@@ -1,6 +1,6 @@
 //! The models of one project. Each file is read once, and each clip is compiled once for each skeleton.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -16,6 +16,8 @@ pub(crate) struct Shelf {
     /// By the skeleton's file, the animation's file and its index there.
     clips: BTreeMap<(PathBuf, PathBuf, usize), Clip>,
     budgets: BTreeMap<PathBuf, Budget>,
+    /// By the same two files, the joints that `missing_joints` has given.
+    missed: BTreeMap<(PathBuf, PathBuf), BTreeSet<usize>>,
 }
 
 #[derive(Clone, Debug)]
@@ -26,7 +28,13 @@ pub(crate) struct ModelFile {
 
 impl Shelf {
     pub(crate) fn new(read: Box<ReadFile>) -> Self {
-        Self { read, files: BTreeMap::new(), clips: BTreeMap::new(), budgets: BTreeMap::new() }
+        Self {
+            read,
+            files: BTreeMap::new(),
+            clips: BTreeMap::new(),
+            budgets: BTreeMap::new(),
+            missed: BTreeMap::new(),
+        }
     }
 
     /// The model that the file at `from` calls `relative`.
@@ -61,6 +69,24 @@ impl Shelf {
             .or_insert_with(|| Budget::new("its file's compiled clips"));
         let clip = Clip::compile(animation, &source.document.skeleton, skeleton, budget)?;
         Ok(self.clips.entry(key).or_insert(clip).clone())
+    }
+
+    /// The joints that one of `source`'s animations moves and `model` lacks. A file may hold many animations of the
+    /// same joints, so each is given only once.
+    pub(crate) fn missing_joints<'a>(
+        &mut self,
+        model: &ModelFile,
+        source: &'a ModelFile,
+        index: usize,
+    ) -> Vec<&'a str> {
+        let missed = self.missed.entry((model.path.clone(), source.path.clone())).or_default();
+        let Document { skeleton, animations, .. } = &*source.document;
+        let moving = animations[index].channels.iter().filter(|channel| !channel.is_constant());
+        moving
+            .map(|channel| (channel.joint, skeleton.name(channel.joint)))
+            .filter(|&(joint, name)| model.document.skeleton.index_of(name).is_none() && missed.insert(joint))
+            .map(|(_, name)| name)
+            .collect()
     }
 }
 

@@ -42,6 +42,23 @@ fn a_clip_from_another_file_is_bound_by_joint_name() {
 }
 
 #[test]
+fn a_joint_that_another_file_moves_and_the_model_lacks_is_one_warning() {
+    let moves = |gltf: Gltf, name| {
+        let (from, to) = ([8.0; 3], [9.0; 3]);
+        gltf.animation(name).slide(0, from, to).slide(1, from, to).slide(2, from, from)
+    };
+    let joints = Gltf::new(json!([{ "name": "arm" }, { "name": "Leg" }, { "name": "still" }]));
+    let head =
+        "model: hero.glb\nclips: { go: { file: m.glb, animation: a }, b: { file: m.glb, animation: b } }";
+    let library = project(head).asset("cast/m.glb", moves(moves(joints, "a"), "b").glb()).load().unwrap();
+    let report = library.warnings().render(false);
+    assert!(
+        report.contains("the model lacks: `Leg`\n") && report.matches("warning[").count() == 1,
+        "{report}"
+    );
+}
+
+#[test]
 fn each_missing_file_animation_or_joint_is_one_error() {
     let go = "clips: { go: { animation: one } }";
     let cases = [
