@@ -22,7 +22,8 @@ pub(super) fn check(animator: &AnimatorDef, triggers: &[Mention], reader: &mut R
     for (Mention { name, site }, var) in triggers.iter().zip(animator.triggers.items()) {
         if !consumed.contains(var) {
             reader
-                .error(Code::UnusedTrigger, site.span, format!("nothing consumes trigger `{name}`"))
+                .diagnostics
+                .report(Code::UnusedTrigger, site, format!("nothing consumes trigger `{name}`"))
                 .hint(format!("once set it stays set; give a transition `if: {name}`, or remove it"));
         }
     }

@@ -11,8 +11,11 @@ const DO: Key = Key::new("do", ACTIONS, "Runs after the exit actions and before 
 const VIA: Key = Key::new("via", WORK, "A duration or a task that the transition takes.");
 const INTERNAL: Key =
     Key::new("internal", Shape::Bool, "Go to a state inside this one without leaving this one.");
-const COOLDOWN: Key =
-    Key::new("cooldown", Shape::Text, "How long the rule is disabled once it fires: a duration or seconds.");
+const COOLDOWN: Key = Key::new(
+    "cooldown",
+    Shape::Length,
+    "How long the rule is disabled once it fires: a duration or seconds.",
+);
 
 pub(super) static OPTION: Form = Form {
     name: "a weighted rule",

@@ -17,7 +17,7 @@ pub(crate) static FORM: Form = Form {
         Key::new("verb", Shape::Text, "The verb of actions that name none. By default use."),
         Key::new(
             "hold",
-            Shape::Text,
+            Shape::Length,
             "How long the button must be held: a duration, or an expression in seconds. By default 0s.",
         ),
         Key::new(
@@ -150,7 +150,7 @@ pub(super) static ACTION: Form = Form {
         Key::new("state", Shape::Text, "The state that it is for. By default the empty state."),
         Key::new("verb", Shape::Text, "What a prompt calls it, and a press names it by."),
         Key::new("usable_if", Shape::OneOrMany(&ANY_CONDITION), "What must hold for this action alone."),
-        Key::new("hold", Shape::Text, "Replaces the object's `hold`."),
+        Key::new("hold", Shape::Length, "Replaces the object's `hold`."),
         Key::new("watchdog", Shape::Duration, "Replaces the object's `watchdog`."),
         Key::new(
             "until",

@@ -31,6 +31,8 @@ pub(crate) enum Shape {
     /// A name, an expression or an action. YAML may see a number or a bool in it.
     Text,
     Duration,
+    /// A duration, or an expression in seconds. A bare number is neither.
+    Length,
     Words(&'static [&'static str]),
     List(&'static Shape),
     /// One of them, or a list.

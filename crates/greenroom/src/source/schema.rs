@@ -23,6 +23,7 @@ fn describe(shape: Shape, definitions: &mut Map<String, Value>) -> Value {
         Shape::Number => json!({ "type": "number" }),
         Shape::Whole => json!({ "type": "integer", "minimum": 0 }),
         Shape::Text => json!({ "type": ["string", "number", "boolean", "null"] }),
+        Shape::Length => json!({ "anyOf": [{ "type": "string" }, { "const": 0 }] }),
         Shape::Duration => json!({
             "anyOf": [{ "type": "string", "pattern": "^(0|\\+?[0-9.][0-9.eE+-]* *(s|ms|min))$" }, { "const": 0 }]
         }),

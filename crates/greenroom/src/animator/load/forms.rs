@@ -4,7 +4,7 @@ use crate::animator::definition::{Interrupt, LayerMode};
 use crate::animator::spaces::TreeType;
 use crate::base::{Words, words};
 use crate::expr::{ACTIONS, VARS};
-use crate::source::{Form, Key, Shape};
+use crate::source::{EXTENDS, Form, Key, Shape};
 
 words! {
     /// Which children of a tree fire their events.
@@ -214,6 +214,7 @@ const MASK: Shape = Shape::Either(&[Shape::NAMES, Shape::Map(&Shape::Number)]);
 pub(crate) static FORM: Form = Form {
     name: "an animator",
     keys: &[
+        EXTENDS,
         Key::new("model", Shape::Text, "The glTF file with the skeleton, relative to this file."),
         Key::new(
             "root_motion",

@@ -86,11 +86,13 @@ impl Loader<'_> {
         let Mention { name, ref site } = *trigger;
         if self.triggers.get(name).is_some() {
             self.reader
-                .error(Code::Duplicate, site.span, format!("trigger `{name}` is listed twice"))
+                .diagnostics
+                .report(Code::Duplicate, site, format!("trigger `{name}` is listed twice"))
                 .hint("remove one");
         } else if self.context.has_var(name) {
             self.reader
-                .error(Code::Duplicate, site.span, format!("`{name}` is both a trigger and a variable"))
+                .diagnostics
+                .report(Code::Duplicate, site, format!("`{name}` is both a trigger and a variable"))
                 .hint("a trigger needs no entry under `vars`; remove that, or rename one");
         } else {
             let var = self.context.provide_trigger(trigger);
