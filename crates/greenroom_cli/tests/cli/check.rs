@@ -61,7 +61,7 @@ fn a_shelf_of_projects_is_taken_one_by_one() {
     }
     folder.run("check").exits(0).says("3 projects");
     folder.run("test").exits(0).says("3 of 3 scenarios");
-    folder.run("check --project .").exits(1).says("E004");
+    folder.run("check --project .").exits(0).says("in the project `.`");
 }
 
 #[test]

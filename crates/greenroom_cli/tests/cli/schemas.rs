@@ -81,7 +81,7 @@ fn the_schema_and_the_loader_agree_on_keys_and_words() {
         ),
         ("object", "state: shut\nsides: [{ actions: [{ duration: 1s }] }]", "duration", "length"),
         ("object", "state: shut\nsides: [{ actions: [{ duration: 1s }] }]", "1s", "1"),
-        ("object", "hold: 0\nsides: [{ actions: [{ duration: 1s }] }]", "0", "0.5"),
+        ("object", "cooldown: 0\nsides: [{ actions: [{ duration: 1s }] }]", "0", "0.5"),
         ("experience", "{}", "{}", "colour: red"),
         ("actor", "interactor: { angle: 45 }", "angle", "angel"),
         ("scenario", "rate: 10\nsteps: [tick]", "rate", "hertz"),
