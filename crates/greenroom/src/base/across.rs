@@ -64,9 +64,9 @@ impl World {
         }
     }
 
-    /// Notes a change to a variable that [`Watchers::ACROSS`] watches.
+    /// Notes a change to a variable that [`Watchers::ACROSS`] watches, or that the actor has gained or lost.
     #[inline(never)]
-    pub(super) fn hold_back(&mut self, id: ActorId, name: Name, old: Value) {
+    pub(crate) fn hold_back(&mut self, id: ActorId, name: Name, old: Value) {
         self.across.before.entry((id, name)).or_insert_with(|| {
             self.across.changed.push((id, name));
             old

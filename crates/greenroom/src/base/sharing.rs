@@ -156,6 +156,11 @@ impl World {
         self.actor(id).standing
     }
 
+    /// Whether this is a copy's variable that the server keeps up to date.
+    pub(crate) fn is_from_server(&self, id: ActorId, var: Name) -> bool {
+        self.standing(id).is_copy() && self.actor(id).vars.replicated().any(|(name, _)| name == var)
+    }
+
     /// Does nothing in a standalone game.
     #[inline]
     pub(crate) fn announce(&mut self, actor: ActorId, news: News) {

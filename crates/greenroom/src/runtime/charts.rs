@@ -89,7 +89,8 @@ impl Runtime {
         let is_character = self.interactor(id).is_ok();
         let vars = &mut self.world.actor_mut(id).vars;
         vars.clash_with(&added.vars).map_or(Ok(()), Err)?;
-        vars.declare(added.vars.iter());
+        let new = Vec::from_iter(added.vars.iter().filter(|&(name, _)| vars.get(name).is_none()));
+        vars.declare(new.iter().copied());
         added.vars.layout().enums().iter().for_each(|(name, choices)| vars.restrict(*name, choices));
         // The actor's other definitions may be waiting for a state of these charts.
         let counters = added.vars.iter().map(|(name, _)| name).filter(|&name| hidden::is_read_only(name));
@@ -97,6 +98,9 @@ impl Runtime {
         added.vars.replicated().for_each(|(name, _)| vars.watch(name, Watchers::NETWORK));
         self.library.watch(vars, &self.library.uses_of(&added.parts), is_character);
         self.world.subscribe(id);
+        for (name, start) in new {
+            self.world.hold_back(id, name, start.ty().default_value());
+        }
         if !self.world.standing(id).is_copy() {
             added.vars.replicated().for_each(|(name, _)| self.world.announce(id, News::Var(name)));
         }

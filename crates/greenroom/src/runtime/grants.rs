@@ -132,9 +132,10 @@ impl Runtime {
                         grants.hold(actor, id, Holding::Var(var));
                     }
                 }
-                let is_copy = self.world.standing(actor).is_copy();
-                for (var, to) in added.references.iter().filter(|(var, _)| !is_copy && new.contains(var)) {
-                    self.world.wire(actor, *var, to.name);
+                for (var, to) in added.references.iter() {
+                    if new.contains(var) && !self.world.is_from_server(actor, *var) {
+                        self.world.wire(actor, *var, to.name);
+                    }
                 }
             }
             Gift::Value(var, value) => {
@@ -196,13 +197,13 @@ impl Runtime {
             }
             Holding::Value { var, beneath } => world.set(actor, var, beneath),
             // The server may have sent a copy's next value already, and would not send it again.
-            Holding::Var(var)
-                if world.standing(actor).is_copy()
-                    && world.actor(actor).vars.replicated().any(|(name, _)| name == var) => {}
+            Holding::Var(var) if world.is_from_server(actor, var) => {}
             Holding::Var(var) => {
-                if let Some(Value::Actor(_)) = world.get(actor, var) {
+                let Some(last) = world.get(actor, var) else { return };
+                if let Value::Actor(_) = last {
                     world.set(actor, var, Value::Actor(None));
                 }
+                world.hold_back(actor, var, last);
                 world.actor_mut(actor).vars.remove(var);
             }
         }

@@ -209,13 +209,11 @@ impl Runtime {
 
     /// The second half. The caller then applies the outbox.
     pub(crate) fn start(&mut self, id: ActorId, blueprint: &Blueprint, values: &[(Name, Value)]) {
-        // A copy's variables have come from the server.
-        let is_copy = self.world.standing(id).is_copy();
         let references = blueprint.references.iter().map(|(var, other)| (*var, other.name.into()));
-        let references =
-            references.filter(|(var, _)| !is_copy && values.iter().all(|(given, _)| given != var));
+        let references = references.filter(|(var, _)| values.iter().all(|(given, _)| given != var));
         for (var, value) in references.chain(values.iter().copied()) {
             match (self.world.get(id, var), value) {
+                _ if self.world.is_from_server(id, var) => {}
                 (Some(Value::Actor(_)), Value::Name(Some(other))) => self.world.wire(id, var, other),
                 _ => self.world.set(id, var, value),
             }
