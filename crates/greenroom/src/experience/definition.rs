@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Availability, Cue, Data};
-use crate::base::{Fields, Location, Name, Role, Time, words};
+use crate::base::{Choices, Fields, Location, Name, Role, Time, words};
 use crate::expr::{Uses, WorkDef};
 use crate::source::{Mention, Site};
 
@@ -53,6 +53,8 @@ pub(super) struct Definition {
     pub(super) extends: Vec<Mention>,
     /// What its stages read of a request, with the defaults.
     pub(super) values: Fields,
+    /// The words of the values that are enums.
+    pub(super) enums: Vec<(Name, Choices)>,
     pub(super) stages: Vec<Stage>,
     pub(super) data: Data,
     pub(super) payload: Data,
@@ -74,6 +76,7 @@ impl Definition {
             optional: Vec::new(),
             extends: Vec::new(),
             values: Fields::new(),
+            enums: Vec::new(),
             stages: Vec::new(),
             data: Data::Nothing,
             payload: Data::Nothing,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::definition::{About, Base, Child, Definition, RunsOn, Stage};
 use super::load_cue::{ADD, PER, SET, SPAWN, TO, read_cue};
 use super::{Availability, Cue, Data, Experience, UNDO_FIRST};
-use crate::base::{Fields, Name, Time, Words};
+use crate::base::{Choices, Fields, Name, Time, Words};
 use crate::expr::{Context, VARS, WITH, WORK, WorkDef, read_declaration};
 use crate::source::{Code, Form, Key, Keys, Mention, Node, NodeKind, Reader, Shape};
 
@@ -82,12 +82,13 @@ static STAGE: Form = Form {
 pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Experience {
     let keys = reader.keys(root, &FORM);
     let mut context = Context::new(None);
-    let values = read_values(reader, keys);
+    let (values, enums) = read_values(reader, keys);
     context.event = Some(values.iter().map(|(name, value)| (name, value.ty())).collect());
     let stages = keys.each("stages").iter().filter_map(|node| read_stage(reader, &mut context, node));
     Experience(Arc::new(Definition {
         stages: stages.collect(),
         values,
+        enums,
         tag: name,
         content_id: root.fingerprint(),
         brought_by: None,
@@ -105,7 +106,7 @@ pub(crate) fn load(name: Name, reader: &mut Reader, root: &Node) -> Experience {
     }))
 }
 
-fn read_values(reader: &mut Reader, keys: Keys<'_>) -> Fields {
+fn read_values(reader: &mut Reader, keys: Keys<'_>) -> (Fields, Vec<(Name, Choices)>) {
     const TAKEN: [&str; 5] = ["state", "current", "requested", "chain", UNDO_FIRST];
 
     let entries = reader.entries(keys.get("values"));
@@ -116,9 +117,11 @@ fn read_values(reader: &mut Reader, keys: Keys<'_>) -> Fields {
                 .error(Code::BadValue, key.span, format!("`{}` cannot be the name of a value", value.name))
                 .hint(format!("{} mean something else", TAKEN.join(", ")));
         }
-        Some((value.name, value.start))
+        Some(value)
     };
-    entries.iter().filter_map(read).collect()
+    let declared = Vec::from_iter(entries.iter().filter_map(read));
+    let values = declared.iter().map(|value| (value.name, value.start)).collect();
+    (values, declared.into_iter().filter_map(|value| Some((value.name, value.choices?))).collect())
 }
 
 fn read_about(reader: &mut Reader, keys: Keys<'_>) -> About {

@@ -54,7 +54,7 @@ impl<T: Into<Name>> From<T> for ExperienceRequest {
     }
 }
 
-/// Adds the defaults that a chain declares, the nearest first, and checks each type.
+/// Adds the defaults that a chain declares, the nearest first, and checks each type and word.
 pub(super) fn complete(mut values: Fields, members: &[Experience]) -> Result<Fields, String> {
     let declared = || members.iter().rev().flat_map(|member| member.0.values.iter());
     for (name, default) in declared() {
@@ -67,6 +67,9 @@ pub(super) fn complete(mut values: Fields, members: &[Experience]) -> Result<Fie
         }
         value => (!value.is_finite()).then_some(Error::NotFinite(name)),
     });
+    let mut enums = members.iter().flat_map(|member| &member.0.enums);
+    let fault =
+        fault.or_else(|| enums.find_map(|(name, choices)| choices.check(*name, values.value(*name)?).err()));
     fault.map_or(Ok(values), |error| Err(format!("the value {error}")))
 }
 

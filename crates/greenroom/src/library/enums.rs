@@ -132,8 +132,7 @@ pub(super) fn warn_of_unworn_tags(
     if sought.peek().is_none() || definitions.has_damaged(FileKind::Actor) {
         return;
     }
-    let worn = definitions.actors.items().iter().flat_map(|actor| &actor.tags).copied();
-    let worn: Vocabulary = worn.chain(worn_in_scenarios()).collect();
+    let worn: Vocabulary = definitions.tags().chain(worn_in_scenarios()).collect();
     for tag in sought.filter(|tag| !worn.contains(tag.name.as_str())).take(MOST_ERRORS) {
         diagnostics
             .report(Code::Misspelt, &tag.site, format!("no actor has the tag `{}`", tag.name))

@@ -198,5 +198,11 @@ fn check_value<'a>(
         diagnostics
             .add(Diagnostic::from_error(site.clone(), &Error::WrongType { name: var, expected, found }))
             .hint(format!("write {}", expected.described()));
+    } else if let Some(word) = value.word()
+        && let Some((choices, error)) = actors
+            .filter_map(|actor| actor.vars.layout().choices(var))
+            .find_map(|choices| Some((choices, choices.check(var, word.into()).err()?)))
+    {
+        diagnostics.add(Diagnostic::from_error(site.clone(), &error)).hint(choices.hint());
     }
 }
