@@ -3,6 +3,7 @@
 mod actors;
 mod buffering;
 mod enums;
+mod mixtures;
 mod motions;
 mod objects;
 mod reuse;
