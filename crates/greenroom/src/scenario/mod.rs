@@ -31,6 +31,7 @@ mod performing;
 mod placing;
 mod probe;
 mod quantifying;
+mod reading;
 mod roster;
 mod session;
 mod stage;
