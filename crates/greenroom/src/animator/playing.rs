@@ -21,7 +21,13 @@ pub(crate) struct Tick {
 }
 
 impl Tick {
-    pub(crate) fn latest(world: &World, actor: ActorId) -> Self {
+    /// What the last tick covered, to be read after it. Later pauses and changes of pace do not alter it.
+    pub(crate) fn elapsed(world: &World, actor: ActorId) -> Self {
+        Self { number: world.tick, from: world.tick_start(actor), now: world.now(actor) }
+    }
+
+    /// For the animator's own step, when `world.dt` is at the actor's pace.
+    pub(super) fn latest(world: &World, actor: ActorId) -> Self {
         let now = world.now(actor);
         Self { number: world.tick, from: if world.is_paused(actor) { now } else { now - world.dt }, now }
     }

@@ -90,6 +90,8 @@ pub(super) struct Clock {
     pause: Option<Box<Pause>>,
     /// Set once its `time_scale` has been anything but 1.
     pace: Option<Box<Pace>>,
+    /// The number of the latest tick in or after which it was changed, and the local time when that tick began.
+    pub(super) tick_start: (u64, Time),
 }
 
 #[derive(Clone, Debug)]
@@ -101,8 +103,8 @@ struct Pause {
 }
 
 impl Clock {
-    pub(super) fn starting_at(world: Time) -> Self {
-        Self { wall_offset: world.flicks(), ..Self::default() }
+    pub(super) fn starting_at(world: Time, tick: u64) -> Self {
+        Self { wall_offset: world.flicks(), tick_start: (tick, Time::ZERO), ..Self::default() }
     }
 
     #[inline]
@@ -148,6 +150,7 @@ impl Clock {
 
     pub(super) fn wind(&mut self, by: Time) {
         self.wall_offset = self.wall_offset.wrapping_sub(by.flicks());
+        self.tick_start.1 += by;
     }
 
     pub(super) fn pauses(&self) -> &[Name] {

@@ -68,6 +68,7 @@ impl World {
 
     /// Makes the actor's clock run at its `time_scale` from now on.
     pub(crate) fn follow_time_scale(&mut self, id: ActorId) {
+        self.keep_tick_start(id);
         let rate = (f64::from(self.time_scale(id)) * UNIT as f64).round() as u128;
         let actor = &mut self.actors[id.index()];
         let (now, old) = (self.schedule.time_for(actor), actor.clock.pace().unwrap_or(&Pace::NORMAL));
@@ -118,9 +119,11 @@ impl World {
             {
                 self.schedule.clocks[which].resumes.pop();
                 let is_alive = self.is_alive(id);
-                let clock = &mut self.actors[id.index()].clock;
+                let clock = &self.actors[id.index()].clock;
                 let is_on_this_clock = usize::from(clock.runs_while_paused) == which;
                 if is_alive && is_on_this_clock && clock.resumes_at() == Some(end) {
+                    self.keep_tick_start(id);
+                    let clock = &mut self.actors[id.index()].clock;
                     clock.resume_at(None);
                     clock.resume(timed(), end);
                     self.wake_all(id);

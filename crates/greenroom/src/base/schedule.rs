@@ -61,6 +61,8 @@ impl BitOr for Watchers {
 #[derive(Clone, Debug, Default)]
 pub(super) struct WorldClock {
     pub(super) now: Time,
+    /// What it showed when the latest tick began.
+    pub(super) before_tick: Time,
     /// An entry counts only while it equals its actor's `alarm`.
     alarms: BinaryHeap<Reverse<(Time, u32)>>,
     /// When timed pauses end. An entry counts only while its actor's clock agrees.
@@ -161,6 +163,7 @@ impl World {
         self.dt = dt;
         for follows_real_time in [false, true] {
             let clock = &mut self.schedule.clocks[usize::from(follows_real_time)];
+            clock.before_tick = clock.now;
             if follows_real_time || !self.schedule.game_paused {
                 clock.now += dt;
             }

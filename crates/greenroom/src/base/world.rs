@@ -88,7 +88,7 @@ impl World {
             systems: Watchers::NONE,
             awake: Watchers::NONE,
             alarm: Time::MAX,
-            clock: Clock::starting_at(self.schedule.clocks[0].now),
+            clock: Clock::starting_at(self.schedule.clocks[0].now, self.tick),
             standing: Standing::Own,
             name,
             place: None,
@@ -295,6 +295,20 @@ impl World {
         actor.clock.local(self.schedule.time_for(actor))
     }
 
+    /// The actor's own time when the latest tick began, whatever has been done to its clock since.
+    pub(crate) fn tick_start(&self, id: ActorId) -> Time {
+        let clock = &self.actor(id).clock;
+        match clock.tick_start {
+            (tick, start) if tick == self.tick => start,
+            _ => clock.local(self.schedule.clocks[usize::from(clock.runs_while_paused)].before_tick),
+        }
+    }
+
+    /// Call it before changing the actor's clock, which can then no longer be read backwards.
+    pub(super) fn keep_tick_start(&mut self, id: ActorId) {
+        self.actors[id.index()].clock.tick_start = (self.tick, self.tick_start(id));
+    }
+
     /// The actor's time with its own pauses counted, but not the game's.
     pub(crate) fn wall_time(&self, id: ActorId) -> Time {
         let actor = self.actor(id);
@@ -322,12 +336,14 @@ impl World {
     }
 
     pub(crate) fn pause(&mut self, id: ActorId, reason: Name) {
+        self.keep_tick_start(id);
         let time = self.schedule.time_for(self.actor(id));
         self.actor_mut(id).clock.pause(reason, time);
         self.announce(id, News::Pause);
     }
 
     pub(crate) fn resume(&mut self, id: ActorId, reason: Name) -> Result<(), Error> {
+        self.keep_tick_start(id);
         let time = self.schedule.time_for(self.actor(id));
         if !self.actor_mut(id).clock.resume(reason, time) {
             return Err(Error::unknown("pause", reason, self.pauses(id)));
@@ -347,6 +363,7 @@ impl World {
     }
 
     pub(crate) fn set_runs_while_paused(&mut self, id: ActorId, runs: bool) {
+        self.keep_tick_start(id);
         let actor = &mut self.actors[id.index()];
         let old_time = self.schedule.time_for(actor);
         actor.clock.runs_while_paused = runs;

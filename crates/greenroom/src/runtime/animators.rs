@@ -46,7 +46,7 @@ impl Runtime {
         self.world.check(actor)?;
         let animator = self.animators.get(actor).ok_or(Error::Lacks("animator"))?;
         let def = &self.library.animators[animator.definition];
-        Ok(AnimatorView { def, animator, tick: Tick::latest(&self.world, actor) })
+        Ok(AnimatorView { def, animator, tick: Tick::elapsed(&self.world, actor) })
     }
 
     fn write_trigger(&mut self, actor: ActorId, trigger: Name, is_set: bool) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! Movement that clips give to the game.
 
-use greenroom::Time;
 use greenroom::pose::RootMotion;
+use greenroom::{ActorId, Runtime, Time};
 use serde_json::json;
 
 use crate::gltf::{Gltf, about};
@@ -124,6 +124,61 @@ fn a_paused_actor_does_not_move() {
     stage.wait(100);
     stage.runtime.pause(stage.actor, "menu").unwrap();
     assert_moved(travel(&mut stage, 30, 1), [0.0; 3], 0.0);
+}
+
+/// One whole `step`, with `meddle` called between each tick and the reading of it.
+fn meddled_step(mut stage: Stage, rate: u32, meddle: impl Fn(&mut Stage, u32)) -> RootMotion {
+    (0..rate * 4).fold(RootMotion::default(), |sum, tick| {
+        stage.tick(Time::per_second(rate));
+        let before = stage.view().root_motion();
+        meddle(&mut stage, tick);
+        assert_eq!(stage.view().root_motion(), before, "tick {tick} at {rate} Hz");
+        sum.then(before)
+    })
+}
+
+#[test]
+fn pausing_and_resuming_leave_the_last_tick_as_it_was() {
+    let switches: [fn(&mut Runtime, ActorId, bool); 3] = [
+        |runtime, actor, on| {
+            if on { runtime.pause(actor, "menu") } else { runtime.resume(actor, "menu") }.unwrap()
+        },
+        |runtime, _, on| runtime.set_game_paused(on),
+        |runtime, actor, on| {
+            runtime.set_game_paused(true);
+            runtime.set_runs_while_paused(actor, !on).unwrap();
+        },
+    ];
+    for switch in switches {
+        for rate in RATES {
+            let sum = meddled_step(playing("{ clip: step }"), rate, |stage, tick| {
+                if matches!(tick, 0 | 4) {
+                    switch(&mut stage.runtime, stage.actor, tick == 0);
+                }
+            });
+            assert_moved(sum, [0.0, 2.0, 0.0], 1e-4);
+        }
+    }
+}
+
+#[test]
+fn the_sum_is_the_same_through_hit_stop_and_changes_of_pace() {
+    let animator = "
+root_motion: root
+clips: { step: { animation: step, events: { 20%: pause for=0.01s, 50%: pause for=0.33s } } }
+layers: { states: { a: { clip: step } } }";
+    let model =
+        Gltf::new(json!([{ "name": "root" }])).animation("step").slide(0, [0.0; 3], [0.0, 0.0, 2.0]).glb();
+    for scales in [[1.0; 3], [0.5, 0.0, 2.0], [3.0, 0.25, 0.7]] {
+        for rate in RATES {
+            let sum = meddled_step(Stage::new(model.clone(), animator), rate, |stage, tick| {
+                if let Some(&scale) = scales.get(tick as usize / 2) {
+                    stage.set("time_scale", scale);
+                }
+            });
+            assert_moved(sum, [0.0, 2.0, 0.0], 1e-4);
+        }
+    }
 }
 
 #[test]
