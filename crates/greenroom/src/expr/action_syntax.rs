@@ -4,8 +4,8 @@ use super::action::{Action, Addressee, Message, Verb};
 use super::context::{BRANCH, Line};
 use super::term::Subject;
 use super::{
-    Actions, Arguments, Context, Cursor, Length, Lookup, Mistake, Scope, Sent, Term, Word, read_event_option,
-    read_request_option, stimulus_option,
+    Actions, Arguments, Context, Cursor, Given, Length, Lookup, Mistake, Requested, Scope, Sent, Term, Word,
+    read_event_option, read_request_option, stimulus_option,
 };
 use crate::base::{Assignment, Event, Location, Request, System, Type, Words, hidden};
 use crate::source::{Code, Mention, Node, Reader};
@@ -335,11 +335,16 @@ impl Line<'_> {
         if word.text == "clear" {
             return Ok(Verb::Experience(None));
         }
-        let mention = self.mention(word.text, word.range.clone());
-        self.context.uses.experiences.push(mention);
         while let Some(key) = cursor.option() {
             self.value(&key, cursor, (key.text == "undo_first").then_some(Type::Bool), values)?;
         }
+        let given = values.types.iter().zip(&values.arguments.0).map(|((key, ty), (_, expr))| Given {
+            key: key.clone(),
+            ty: *ty,
+            constant: if let Term::Constant(value) = expr.root { Some(value) } else { None },
+        });
+        let tag = self.mention(word.text, word.range.clone());
+        self.context.uses.experiences.push(Requested { tag, values: given.collect() });
         Ok(Verb::Experience(Some(word.name())))
     }
 }

@@ -40,5 +40,5 @@ pub(crate) use parse::{Lookup, Scope};
 pub(crate) use payload::{RESULTS, read_field_types, read_fields};
 pub(crate) use stimuli::stimulus_option;
 pub(crate) use term::{Expr, Quantifier, Term};
-pub(crate) use uses::{Sent, Uses};
+pub(crate) use uses::{Given, Requested, Sent, Uses};
 pub(crate) use work::{WITH, WORK, WorkDef};

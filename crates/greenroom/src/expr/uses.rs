@@ -1,7 +1,7 @@
 //! What a definition declares, and what it expects of others.
 
 use super::{Declared, Played, Spelt};
-use crate::base::{Interest, Location, Name, Type};
+use crate::base::{Interest, Location, Name, Type, Value};
 use crate::source::Mention;
 
 /// An event that an action sends or raises.
@@ -13,6 +13,22 @@ pub(crate) struct Sent {
     pub(crate) nones: Vec<Name>,
     /// A raised event goes only to the chart that raises it.
     pub(crate) is_raised: bool,
+}
+
+/// An experience that an action asks for.
+#[derive(Clone, Debug)]
+pub(crate) struct Requested {
+    pub(crate) tag: Mention,
+    pub(crate) values: Vec<Given>,
+}
+
+/// One of the values that go with such a request.
+#[derive(Clone, Debug)]
+pub(crate) struct Given {
+    pub(crate) key: Mention,
+    pub(crate) ty: Type,
+    /// The value itself, if it is written out.
+    pub(crate) constant: Option<Value>,
 }
 
 /// Gathered while a file is read. The library checks it against the other files, and lays out actors by it.
@@ -49,7 +65,7 @@ pub(crate) struct Uses {
     pub(crate) reads_motions: bool,
     pub(crate) requests: Vec<Mention>,
     pub(crate) verbs: Vec<Mention>,
-    pub(crate) experiences: Vec<Mention>,
+    pub(crate) experiences: Vec<Requested>,
     /// What it emits, with each field's type, and the tasks that it starts.
     pub(crate) emits: Vec<(Name, Vec<(Name, Type)>)>,
     pub(crate) tasks: Vec<Name>,

@@ -34,7 +34,8 @@ pub(super) fn check(definitions: &Definitions, diagnostics: &mut Diagnostics) {
         requests_are_understood(definitions, diagnostics);
     }
     if is_sound(FileKind::Experience) {
-        experience::check(&definitions.experiences, diagnostics);
+        let requests = definitions.all_uses().flat_map(|uses| &uses.experiences);
+        experience::check(&definitions.experiences, requests, diagnostics);
         experiences_exist(definitions, diagnostics);
     }
 }
@@ -160,7 +161,8 @@ fn requests_are_understood(definitions: &Definitions, diagnostics: &mut Diagnost
 /// Only a warning, because the game may supply more experiences while it runs.
 fn experiences_exist(definitions: &Definitions, diagnostics: &mut Diagnostics) {
     let known = Vocabulary::from_iter(experience::names(&definitions.experiences));
-    for tag in strangers(definitions.all_uses().flat_map(|uses| &uses.experiences), &known) {
+    let requests = definitions.all_uses().flat_map(|uses| &uses.experiences);
+    for tag in strangers(requests.map(|request| &request.tag), &known) {
         diagnostics
             .report(Code::Misspelt, &tag.site, format!("the project has no experience named `{}`", tag.name))
             .suggest(tag.name.as_str(), known.iter())

@@ -89,3 +89,36 @@ fn a_request_cannot_give_an_enum_another_word() {
   experience match hour='night', tick 2, expect experience.hour == 'night']",
     );
 }
+
+#[test]
+fn the_values_that_an_action_gives_an_experience_are_checked_at_load() {
+    let check = |request: &str| {
+        let chart = format!("vars: {{ count: 1 }}\nstates:\n  over:\n    enter: experience {request}");
+        problems(&[
+            ("base.experience.yaml", "base: true"),
+            ("plain.experience.yaml", "parent: base"),
+            ("match.experience.yaml", "{ parent: base, values: { hour: { enum: [day, night] } } }"),
+            ("results.experience.yaml", "{ parent: match, values: { won: false, score: 0.5 } }"),
+            ("referee.chart.yaml", &chart),
+        ])
+    };
+    for (request, message, hint) in [
+        ("results wno=true", "`results` has no value named `wno`", "did you mean `won`?"),
+        ("match won=true", "`match` has no value named `won`", "declare it under `values`"),
+        ("results hour=\"dya\"", "`hour` cannot be `dya`", "did you mean `day`?"),
+        ("results won=3", "`won`", "`results` declares its type"),
+        ("results hour=count", "`hour`", "`match` declares its type"),
+    ] {
+        let found = check(request);
+        assert_eq!(found.iter().count(), 1, "{request}: {found}");
+        assert!([message, hint].iter().all(|part| found.to_string().contains(part)), "{request}: {found}");
+    }
+    for request in [
+        "results won=true score=2 hour=\"night\" undo_first=true",
+        "results score=count hour=none",
+        "plain anything=1",
+    ] {
+        let found = check(request);
+        assert_eq!(found.iter().count(), 0, "{request}: {found}");
+    }
+}
