@@ -1,6 +1,6 @@
 //! What a client and a server say to each other about uses.
 //!
-//! A client numbers its requests from 1, and every word about one carries its number. Only a refusal may overtake
+//! A client gives its requests rising numbers, and every word about one carries its number. Only a refusal may overtake
 //! other news, and it says nothing about the object, so an object's news is always heard in order.
 
 use super::definition::ObjectDef;

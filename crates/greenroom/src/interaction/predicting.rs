@@ -46,9 +46,10 @@ impl Scene<'_> {
     }
 
     pub(super) fn predict(&mut self, id: ActorId, using: Use, aim: Aim) {
-        let Some(replica) = self.state.shared.replicas.get_mut(id) else { return };
-        replica.sent = replica.sent.saturating_add(1);
-        let using = Use { part: Part::Predicting { is_granted: false }, number: replica.sent, ..using };
+        let shared = &mut self.state.shared;
+        shared.highest_sent = shared.highest_sent.saturating_add(1);
+        let using =
+            Use { part: Part::Predicting { is_granted: false }, number: shared.highest_sent, ..using };
         self.order(id, UseOrder::Request { number: using.number, aim });
         self.with_basis(Basis::Predicted, |scene| {
             scene.report_phase(id, using, UsePhase::Pending);

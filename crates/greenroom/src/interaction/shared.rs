@@ -28,6 +28,9 @@ pub(crate) struct Shared {
     pub(super) vetted: Vec<u32>,
 
     pub(super) replicas: PerActor<Replica>,
+    /// The highest request number so far. A copy can be dropped and made again while its request is on its way,
+    /// and the new one must not use that number.
+    pub(super) highest_sent: u32,
     pub(crate) orders: VecDeque<UseOrder>,
 }
 
@@ -114,8 +117,6 @@ pub(super) struct Replica {
     pub(super) serial: u32,
     /// The server's use and when it was heard of, on the character's clock, in case its object comes later.
     pub(super) told: Option<(Underway, Time)>,
-    /// The number of its latest request.
-    pub(super) sent: u32,
     pub(super) loose_ends: Vec<LooseEnd>,
     /// Whether there is no server to ask.
     pub(super) is_cut_off: bool,

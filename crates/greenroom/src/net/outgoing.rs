@@ -82,14 +82,9 @@ impl Outgoing {
             .into_iter()
             .map(|active| Deed::Entered { chart: active.chart, path: active.path });
         self.messages.extend(entries.map(|deed| Up::Deed { actor, deed }));
-        for &name in &lent.vars {
-            if runtime.world.standing(actor) == Standing::Borrowed {
-                self.changed.add((actor, name));
-            } else {
-                // It has just come from the server, but may have been this client's a moment ago.
-                self.overwritten(actor, name, 0);
-            }
-        }
+        // Even those that have just come from the server: a write from when this client last owned the actor
+        // may still be on its way.
+        lent.vars.iter().for_each(|&name| self.changed.add((actor, name)));
     }
 
     pub(super) fn packet(&mut self, runtime: &mut Runtime, ids: &Ids) -> Option<Vec<u8>> {

@@ -8,7 +8,7 @@ const ROTATION_ERROR: f64 = 1e-3;
 /// The same for a translation or a scale, as a share of the curve's largest key, or of 1 if that is more.
 const VECTOR_ERROR: f64 = 1e-4;
 /// How often the time between two keys may be halved to get there.
-const MOST_HALVINGS: u32 = 10;
+const MOST_HALVINGS: u32 = 16;
 
 #[derive(Debug)]
 pub(crate) struct Animation {

@@ -211,6 +211,8 @@ mod tests {
     use crate::source::{Reader, SourceFile};
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
         #[test]
         fn any_text_reads_back_unchanged(
             text in prop_oneof![any::<String>(), "[-a ?:#,'\"\\\\\\[\\]{}!&*~|>%@`.\n\r\t\0]{0,5}", "null|~|---"],

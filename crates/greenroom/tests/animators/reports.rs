@@ -57,6 +57,8 @@ fn a_cross_fade_wakes_a_sleeping_animator() {
 const STATES: [&str; 3] = ["idle", "slash", "flinch"];
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
     #[test]
     fn each_enter_has_exactly_one_exit(pokes in prop::collection::vec((0..5u8, 0..STATES.len()), 0..40)) {
         let mut hero = Hero::new(FIGHTER);

@@ -172,6 +172,8 @@ fn points() -> impl Strategy<Value = Vec<[f32; 2]>> {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
     #[test]
     fn weights_add_up_to_one_and_a_child_has_its_own_point(points in points(), input in [-3.0..3.0f32, -3.0..3.0f32]) {
         for ty in PLANES {
@@ -190,7 +192,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(48))]
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn no_weight_jumps_as_the_input_goes_round(points in points(), radius in 0.3..3.0f32) {

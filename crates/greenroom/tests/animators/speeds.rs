@@ -171,6 +171,8 @@ layers:
     stop: { clip: stop, speed: haste, transitions: { to: move, exit_time: 1, blend: 0.3s, offset: 0.37 } }";
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
     #[test]
     fn sleeping_changes_nothing(script in prop::collection::vec((-3.0..3.0f32, 0.0..1.0f32, 1..40u32, 0..90u64), 1..12)) {
         let [mut asleep, mut awake] = [(); 2].map(|()| Hero::new(BUSY));

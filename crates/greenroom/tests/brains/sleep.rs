@@ -68,6 +68,8 @@ fn poke(guard: &mut Guard, (what, which): (u8, usize)) {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
     #[test]
     fn sleeping_changes_nothing(pokes in prop::collection::vec((0..9u8, 0..STATES.len()), 0..60)) {
         let (mut sleeper, mut insomniac) = (fussy_guard(""), fussy_guard("tick: ticks += 1,"));

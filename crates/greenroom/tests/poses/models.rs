@@ -25,7 +25,7 @@ pub(crate) fn slider() -> Gltf {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn step_linear_and_cubic_keys_are_within_the_stated_error(
@@ -53,6 +53,15 @@ proptest! {
         }
         assert_matches_the_specification(&gltf);
     }
+}
+
+/// Its ends are nearly opposite quaternions, so it makes almost a whole turn in a few milliseconds.
+#[test]
+fn a_cubic_rotation_that_swerves_is_within_the_stated_error() {
+    let keys = [[0.0; 4], [0.0, 0.0, 0.0, 1.0], [0.0; 4], [0.0; 4], [0.01, 0.0, 0.0, -0.99995], [0.0; 4]];
+    let gltf =
+        Gltf::new(json!([{}])).animation("flip").channel((0, "rotation"), "CUBICSPLINE", &[0.0, 1.0], &keys);
+    Reference::new(&gltf.glb(), |_| unreachable!()).compare(&gltf.model(), 1999).assert_as_stated();
 }
 
 #[test]

@@ -89,3 +89,12 @@ steps: [as one send ann step, {leave}, owner ann server, {join}, wait 1s, as one
         play(&[("legs.chart.yaml", chart)], &text);
     }
 }
+
+/// The client loses an actor and gets it back as a new copy, while what it said through the old one is on its way.
+#[test]
+fn what_an_owner_sent_through_an_earlier_copy_does_no_harm() {
+    let library = super::project::library();
+    for seed in [65_513, 65_804] {
+        assert_eq!(super::run(&mut super::Game::new(&library, seed)), Ok(()), "seed {seed}");
+    }
+}
