@@ -186,9 +186,7 @@ impl Context {
 
     /// A number that, like a condition, gives the same answer however often it is asked.
     pub(crate) fn weight(&mut self, reader: &mut Reader, node: &Node, is_watched: bool) -> Option<Expr> {
-        let weight = self.compile(reader, node, "a number", false, |line, cursor| {
-            line.expression(cursor, Some(Type::Float))
-        })?;
+        let weight = self.number(reader, node)?;
         if is_watched {
             self.watch(&weight);
         }
