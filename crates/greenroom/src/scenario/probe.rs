@@ -164,6 +164,9 @@ impl<'a> Prober<'a> {
                 let state = member.check_state(self.definitions, state, lookup.range.clone())?;
                 Ok((Probe::InState(it(), state), Type::Bool))
             }
+            (["animator", layer @ .., word], None) => {
+                self.layer_probe(member, &layer.join("."), word, lookup)
+            }
             (path, _) => probe_of(member, &path.join("."), lookup),
         };
         let (probe, ty) = self
@@ -300,7 +303,7 @@ fn probe_of(member: &Member, what: &str, lookup: &Lookup<'_>) -> Result<(Probe, 
     }
     let ty = match reading {
         Reading::Paused | Reading::ObjectCooling => Type::Bool,
-        Reading::AnimatorFrame | Reading::ObjectUsers => Type::Int,
+        Reading::ObjectUsers => Type::Int,
         Reading::UseProgress => Type::Float,
         Reading::Focus | Reading::UseTarget | Reading::ObjectUser => Type::Actor,
         _ => Type::Name,

@@ -11,7 +11,6 @@ words! {
         BrainState = "brain.state",
         BrainPrevious = "brain.previous",
         BrainAnswer = "brain.answer",
-        AnimatorFrame = "animator.frame",
         Focus = "focus",
         UsePhase = "use.phase",
         UseRefusal = "use.refusal",
@@ -142,7 +141,6 @@ impl Reading {
             Self::BrainState => runtime.brain(id)?.state().into(),
             Self::BrainPrevious => runtime.brain(id)?.previous().into(),
             Self::BrainAnswer => runtime.brain(id)?.answer().map_or("", |answer| answer.as_str()).into(),
-            Self::AnimatorFrame => runtime.animator(id)?.first_layer().frame().map_or(-1, i64::from).into(),
             Self::Focus => runtime.interactor(id)?.focus().into(),
             Self::UsePhase => runtime.interactor(id)?.phase().as_str().into(),
             Self::UseRefusal => {

@@ -91,3 +91,18 @@ fn a_reading_needs_its_system_and_an_expectation_a_bool() {
     assert_one(&check("expect door.brain.state == none"), "E007", "door.brain.state", "has no brain");
     assert_one(&check("expect door.knocks"), "E010", "door.knocks", "a bool");
 }
+
+#[test]
+fn a_quantifier_reads_any_layer_of_an_animator() {
+    let animator = "layers: [{ name: body, states: { idle: {} } }, { name: arms, states: { down: {} } }]";
+    let scenario = "
+actors:
+  ann: { animator: hero, tags: [player] }
+  bob: { tags: [player] }
+steps:
+  - expect count(player, it.animator.current == \"idle\") == 1
+  - expect count(player, it.animator.arms.current == \"down\") == 1
+  - expect count(player, it.animator.frame == -1) == 1
+";
+    crate::support::play(&[("hero.animator.yaml", animator)], scenario);
+}
