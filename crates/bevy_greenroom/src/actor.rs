@@ -20,7 +20,7 @@ use crate::{Datum, Greenroom};
 /// # use bevy::prelude::*;
 /// # use bevy_greenroom::prelude::*;
 /// fn furnish(mut commands: Commands) {
-///     let door = Actor::new("door").named("front").with_var("locked", true);
+///     let door = Actor::new("door").name("front").var("locked", true);
 ///     commands.spawn((door, Transform::from_xyz(0.0, 0.0, -4.0)));
 /// }
 /// ```
@@ -75,13 +75,13 @@ impl Actor {
     }
 
     /// Names it, so that actions can aim at it and [`Greenroom::find`] finds it.
-    pub fn named(mut self, name: impl Into<greenroom::Name>) -> Self {
+    pub fn name(mut self, name: impl Into<greenroom::Name>) -> Self {
         self.details_mut().name = Some(name.into());
         self
     }
 
     /// Overrides a variable's starting value.
-    pub fn with_var(mut self, var: impl Into<greenroom::Name>, value: impl Into<Datum>) -> Self {
+    pub fn var(mut self, var: impl Into<greenroom::Name>, value: impl Into<Datum>) -> Self {
         self.details_mut().vars.push((var.into(), value.into()));
         self
     }

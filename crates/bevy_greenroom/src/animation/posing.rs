@@ -42,7 +42,7 @@ impl Posed {
         *self.joints.get(index)?
     }
 
-    /// For swapping a clip on this actor alone.
+    /// For [swapping a clip](Poser::swap_clip) on this actor alone.
     pub fn poser_mut(&mut self) -> &mut Poser {
         &mut self.poser
     }

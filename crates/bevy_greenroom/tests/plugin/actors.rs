@@ -100,8 +100,7 @@ fn markers_follow_brains_and_objects_and_one_can_cover_two_states() {
 fn an_emit_reaches_observers_on_its_entity_with_typed_fields() {
     let mut game = Game::new(&[LAMP, MOTH]);
     game.add_emit::<Buzz>("buzz");
-    let (lamp, other) =
-        (game.spawn(Actor::new("lamp").with_var("watts", 60)), game.spawn(Actor::new("lamp")));
+    let (lamp, other) = (game.spawn(Actor::new("lamp").var("watts", 60)), game.spawn(Actor::new("lamp")));
     game.world_mut().entity_mut(lamp).observe(|buzz: On<Emitted<Buzz>>, mut heard: ResMut<Heard>| {
         heard.push(format!("{} {:?} {:?} {}", buzz.watts, buzz.by, buzz.tone, buzz.echo));
     });
@@ -118,8 +117,7 @@ fn an_emit_reaches_observers_on_its_entity_with_typed_fields() {
 fn a_starting_value_may_be_an_entity_that_is_spawned_later() {
     let mut game = Game::new(&[LAMP, MOTH]);
     let later = game.spawn(());
-    let lamp =
-        game.spawn(Actor::new("lamp").named("desk").with_var("friend", later).with_var("spot", Vec3::X));
+    let lamp = game.spawn(Actor::new("lamp").name("desk").var("friend", later).var("spot", Vec3::X));
     game.world_mut().entity_mut(later).insert(Actor::new("lamp"));
     game.frames(1);
     let greenroom = game.greenroom();

@@ -13,7 +13,7 @@ use bevy::time::TimeUpdateStrategy;
 use bevy::winit::WinitPlugin;
 use bevy_greenroom::Posed;
 use bevy_greenroom::prelude::*;
-use greenroom::pose::{Matrix, Pose};
+use greenroom::pose::{Matrix, Model, Pose};
 use greenroom::{ExperienceView, Library, Poser, Sources};
 
 use crate::game::{Game, TICK};
@@ -86,6 +86,38 @@ fn joints_are_bound_even_with_shared_names_and_move_between_ticks() {
     game.frames(9);
     assert_eq!(assert_posed(&mut game, robot, Duration::ZERO), still);
     game.assert_no_mistakes();
+}
+
+#[test]
+fn a_clip_is_swapped_for_one_actor_alone() {
+    let mut game = studio("assets", GreenroomPlugin::new("robot"));
+    let [plain, swapped] = [(); 2].map(|()| posed(&mut game, "robot", "robot/robot.gltf"));
+    let bytes = include_bytes!("../../assets/robot/robot.gltf");
+    let model = Model::from_gltf(bytes, |_| Err(std::io::ErrorKind::NotFound.into())).unwrap();
+    game.world_mut().resource_scope(|world, greenroom: Mut<Greenroom>| {
+        let (animator, mut posed) =
+            (greenroom.animator(swapped).unwrap(), world.get_mut::<Posed>(swapped).unwrap());
+        posed.poser_mut().swap_clip(animator, "walk", model.clip("idle").unwrap()).unwrap();
+    });
+    game.frames(3);
+    assert_posed(&mut game, plain, Duration::ZERO);
+
+    let animator = game.world().resource::<Greenroom>().animator(swapped).unwrap();
+    let (mut poser, mut pose) = (Poser::new(animator).unwrap(), Pose::new(model.skeleton()));
+    let mut is_drawn = |poser: &mut Poser| {
+        poser.pose(animator, greenroom::Time::ZERO, &mut pose).unwrap();
+        pose.transforms().enumerate().all(|(index, local)| {
+            let joint = game.world().get::<Posed>(swapped).unwrap().joint(index).unwrap();
+            game.world()
+                .get::<Transform>(joint)
+                .unwrap()
+                .rotation
+                .abs_diff_eq(Quat::from_array(local.rotation), 1e-4)
+        })
+    };
+    assert!(!is_drawn(&mut poser));
+    poser.swap_clip(animator, "walk", model.clip("idle").unwrap()).unwrap();
+    assert!(is_drawn(&mut poser));
 }
 
 #[test]

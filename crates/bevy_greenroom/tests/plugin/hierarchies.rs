@@ -40,7 +40,7 @@ fn build(mut stages: Query<(Entity, &mut Task<Build>)>, mut commands: Commands) 
         for (x, label) in [(1.0, "taken"), (2.0, "moved"), (3.0, "plain"), (4.0, "pried")] {
             commands.spawn((Actor::new("box"), Label(label), at(x), ChildOf(stage)));
         }
-        commands.spawn((Actor::new("box").named("safe"), Label("safe"), at(5.0), ChildOf(stage)));
+        commands.spawn((Actor::new("box").name("safe"), Label("safe"), at(5.0), ChildOf(stage)));
         task.finish();
     }
 }
@@ -71,7 +71,7 @@ fn a_map_that_is_built_again_for_a_load_takes_up_the_saved_actors() {
     game.get::<Transform>(moved).translation.x = 2.25;
     game.get::<Transform>(safe).translation.x = 50.0;
     [pried, safe].into_iter().for_each(|it| game.greenroom().send(it, "pry"));
-    game.spawn(Actor::new("dog").with_var("prey", safe));
+    game.spawn(Actor::new("dog").var("prey", safe));
     game.frames(2);
     let save = game.greenroom().save().unwrap();
 
@@ -154,8 +154,8 @@ fn a_load_puts_a_child_in_its_place_though_its_parent_is_younger() {
 #[test]
 fn a_task_that_outlasts_a_restore_follows_an_actor_to_its_new_entity() {
     let mut game = yard();
-    let prey = game.spawn(Actor::new("box").named("prey"));
-    let dog = game.spawn(Actor::new("dog").with_var("prey", prey));
+    let prey = game.spawn(Actor::new("box").name("prey"));
+    let dog = game.spawn(Actor::new("dog").var("prey", prey));
     game.frames(2);
     let snapshot = game.greenroom().runtime_mut().unwrap().snapshot();
     game.world_mut().despawn(prey);

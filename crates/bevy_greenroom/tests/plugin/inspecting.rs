@@ -15,7 +15,7 @@ fn the_inspector_serves_its_page_and_records_the_game() {
         "states: { dark: { on: { flick: lit } }, lit: { enter: emit buzz } }",
     )]);
     game.add_plugins(GreenroomInspectorPlugin::default());
-    let lamp = game.spawn(Actor::new("lamp").named("porch_light"));
+    let lamp = game.spawn(Actor::new("lamp").name("porch_light"));
     game.frames(3);
     game.greenroom().send(lamp, "flick");
     game.frames(3);

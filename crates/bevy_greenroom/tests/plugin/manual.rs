@@ -19,7 +19,7 @@ enum Screen {
 fn the_manuals_actor_has_its_name_and_its_variable() {
     let mut game = Game::new(&[("door.actor.yaml", "vars: { locked: false }")]);
     game.add_systems(Startup, |mut commands: Commands| {
-        commands.spawn((Actor::new("door").named("front").with_var("locked", true), Transform::default()));
+        commands.spawn((Actor::new("door").name("front").var("locked", true), Transform::default()));
     });
     game.frames(2);
     let door = game.greenroom().find("front").unwrap();

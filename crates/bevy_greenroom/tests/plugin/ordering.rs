@@ -102,7 +102,7 @@ fn an_observer_may_load_a_save_in_the_middle_of_a_ticks_effects() {
 fn an_actor_that_is_replaced_in_mid_task_hands_on_its_name_and_starts_afresh() {
     let mut game = Game::new(FILES);
     game.add_task::<Stir>("stir").mark_state::<Struck>("stirring");
-    let cook = || Actor::new("cook").named("chef");
+    let cook = || Actor::new("cook").name("chef");
     let first = game.spawn(cook());
     game.frames(2);
     game.world_mut().despawn(first);

@@ -87,14 +87,14 @@ fn entities_markers_and_tasks_follow_a_load() {
 fn a_level_that_is_spawned_with_a_load_is_matched_by_name() {
     let mut game = mine();
     let [_, ann] = ["bob", "ann"]
-        .map(|name| game.spawn((Actor::new("miner").named(name), Transform::from_xyz(4.0, 0.0, 0.0))));
+        .map(|name| game.spawn((Actor::new("miner").name(name), Transform::from_xyz(4.0, 0.0, 0.0))));
     game.frames(1);
     game.get::<Task<Dig>>(ann).finish();
     game.frames(1);
 
     let mut later = mine();
     let cart = later.spawn(Transform::from_xyz(3.0, 0.0, 0.0));
-    let ann = later.spawn((Actor::new("miner").named("ann"), Transform::default(), ChildOf(cart)));
+    let ann = later.spawn((Actor::new("miner").name("ann"), Transform::default(), ChildOf(cart)));
     later.greenroom().load(game.greenroom().save().unwrap());
     later.frames(2);
     assert!(later.greenroom().is_in(ann, "resting") && !later.has::<Task<Dig>>(ann));

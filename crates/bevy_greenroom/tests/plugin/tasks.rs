@@ -22,7 +22,7 @@ struct WalkTo {
 fn walking() -> (Game, Entity) {
     let mut game = Game::new(&[WALKER]);
     game.add_task::<WalkTo>("walk_to");
-    let walker = game.spawn(Actor::new("walker").with_var("goal", Vec3::Z));
+    let walker = game.spawn(Actor::new("walker").var("goal", Vec3::Z));
     game.frames(1);
     (game, walker)
 }
