@@ -28,6 +28,18 @@ fn lookups_go_backwards_through_the_chain_data_before_payload() {
 }
 
 #[test]
+fn a_value_is_read_only_as_its_own_type_but_a_whole_number_is_a_float_too() {
+    let mut game = Game::new(&[("base", "{ base: true, data: { hard: true, lives: 3, pace: 1.5 } }")]);
+    game.activate("base");
+    let read = |key| {
+        game.experience().data(key).map(|it| (it.value.as_bool(), it.value.as_int(), it.value.as_float()))
+    };
+    assert_eq!(read("hard"), Some((Some(true), None, None)));
+    assert_eq!(read("lives"), Some((None, Some(3), Some(3.0))));
+    assert_eq!(read("pace"), Some((None, None, Some(1.5))));
+}
+
+#[test]
 fn data_loads_just_before_its_stages() {
     let mut game = game();
     game.set_experience("mode");

@@ -244,6 +244,10 @@ fn a_built_chart_can_say_where_it_runs_and_who_may_send() {
         chart.to_yaml()
     );
     assert!(Sources::new().chart(&chart).load().is_ok());
+
+    let menu = ChartBuilder::new("menu").run_locally().state(StateBuilder::new("open"));
+    assert!(menu.to_yaml().starts_with("run: local\n"), "{}", menu.to_yaml());
+    assert!(Sources::new().chart(&menu).load().is_ok());
 }
 
 #[test]

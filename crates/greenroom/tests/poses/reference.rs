@@ -125,6 +125,8 @@ impl Reference {
             let mut palette = vec![Matrix::IDENTITY; list(&json["joints"]).len()];
             skin.palette(&matrices, &mut palette);
             let binds = self.accessor(&json["inverseBindMatrices"]);
+            assert_eq!(skin.inverse_binds().len(), palette.len());
+            binds.iter().zip(skin.inverse_binds()).for_each(|(bind, found)| check(bind, found));
             for ((node, bind), found) in list(&json["joints"]).iter().zip(binds).zip(&palette) {
                 check(&multiply(&world[index(node)], &bind), found);
             }

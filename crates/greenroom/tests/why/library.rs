@@ -120,6 +120,20 @@ fn a_guard_that_fails_on_every_tick_pushes_out_nothing_else() {
 }
 
 #[test]
+fn a_question_at_a_time_is_about_the_last_tick_that_had_ended() {
+    let chart = "states: { a: { after: { 0.3s: b } }, b: {} }";
+    let mut runtime = Runtime::new(library(&[("door.chart.yaml", chart)]));
+    runtime.set_tracing(true);
+    let door = runtime.spawn("door").unwrap();
+    (0..5).for_each(|_| runtime.tick(Time::per_second(10), &(), &mut Effects::new()));
+    let ask = |millis| {
+        runtime.why(Question::about(door, "b").at_time(Time::from_millis(millis)), &()).unwrap().to_string()
+    };
+    assert_eq!(ask(299), "nothing about that is on record by 0.299s");
+    assert!(ask(300).contains("tick 3  a → b taken"), "{}", ask(300));
+}
+
+#[test]
 fn tracing_can_be_limited_to_some_actors() {
     let (mut runtime, [front, back]) = doors();
     runtime.set_tracing(true);
