@@ -127,7 +127,27 @@ fn play_round(
 }
 
 #[test]
-fn busy_actors_allocate_nothing_once_warm() {
+fn a_warm_game_allocates_nothing() {
+    keep_every_system_busy();
+    turn_a_crowd_on_one_target_after_another();
+}
+
+fn turn_a_crowd_on_one_target_after_another() {
+    let mut runtime =
+        Runtime::new(Library::from_files([("dog.actor.yaml", "vars: { prey: { type: actor } }")]).unwrap());
+    let dogs = Vec::from_iter((0..100).map(|_| runtime.spawn("dog").unwrap()));
+    let mut turn_on = |targets: &[ActorId]| {
+        for &target in targets {
+            dogs.iter().for_each(|&dog| runtime.set(dog, "prey", target).unwrap());
+        }
+    };
+    turn_on(&dogs[..20]);
+    let region = Region::new(ALLOCATOR);
+    turn_on(&dogs[20..]);
+    assert_eq!((region.change().allocations, region.change().reallocations), (0, 0));
+}
+
+fn keep_every_system_busy() {
     let mut runtime = Runtime::new(Library::from_files(FILES).unwrap());
     let fighters: Vec<ActorId> = (0..8).map(|_| runtime.spawn("fighter").unwrap()).collect();
     for index in 0..8 {

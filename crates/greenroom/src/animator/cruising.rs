@@ -2,85 +2,94 @@
 //!
 //! This only looks. Whenever something may happen, and for a traced actor, the full step runs instead.
 
-use super::definition::{AnimatorDef, Transition};
+use super::definition::{AnimatorDef, Clip, StateDef, Transition};
 use super::instance::{Animator, Layer, Setting};
-use super::motion::Motion;
+use super::motion::Leaf;
+use super::pairs::each_pair;
 use super::playing::{Playing, Tick};
 use crate::base::{Time, Vars};
 
 impl Animator {
-    /// The alarm to set, if that is all that a step of its layers would do.
-    #[inline]
-    pub(super) fn cruise(&self, def: &AnimatorDef, vars: &Vars, tick: Tick) -> Option<Time> {
-        let mut alarm = Time::MAX;
-        for (index, layer) in self.layers.iter().enumerate() {
-            alarm = alarm.min(layer.cruise(self.setting(def, index), vars, tick)?);
-        }
-        Some(alarm)
+    /// When to look again, if that is all that a step of its layers would find out.
+    #[inline(always)]
+    pub(super) fn cruise(&self, animator: &AnimatorDef, vars: &Vars, tick: Tick) -> Option<Time> {
+        let (mut moment, inputs) = (Time::MAX, &self.inputs[..]);
+        each_pair!((def, layer) in (&animator.layers[..], &self.layers[..]) {
+            moment = moment.min(layer.cruise(Setting { animator, def, inputs }, vars, tick)?);
+        });
+        Some(moment)
     }
 }
 
 impl Layer {
-    #[inline]
+    #[inline(always)]
     fn cruise(&self, setting: Setting<'_>, vars: &Vars, tick: Tick) -> Option<Time> {
         let run = &self.runs.current;
         if self.runs.blend.is_some() || run.is_fresh {
             return None;
         }
-        let are_shut = |list: &[Transition]| list.iter().all(|transition| transition.is_shut(vars));
-        if !are_shut(&setting.def.any) || !are_shut(&setting.state(run).transitions) {
+        let state = setting.state(run);
+        if !are_shut(&setting.def.any, vars) || !are_shut(&state.transitions, vars) {
             return None;
         }
-        let mut alarm = Time::MAX;
-        for (def, track) in setting.tracks().zip(&self.tracks) {
+        let mut moment = Time::MAX;
+        each_pair!((&index, track) in (&setting.def.tracks[..], &self.tracks[..]) {
+            let def = &setting.animator.tracks[index];
             let motion = &def.motions[run.state as usize];
             if motion.has_events && def.weight.value(setting.inputs) > 0.0 {
-                alarm = alarm.min(next_event(motion, track.weights(run), run, setting, tick)?);
+                moment = moment.min(next_event(motion.only_firing(track.weights(run))?, run, state, setting, tick)?);
             }
-        }
-        Some(alarm)
+        });
+        Some(moment)
     }
 }
 
-impl Transition {
-    #[inline]
-    fn is_shut(&self, vars: &Vars) -> bool {
-        let condition = self.route.condition.as_ref().filter(|condition| !condition.is_restless);
-        condition.is_some_and(|condition| condition.holds_at_a_glance(vars) == Some(false))
+#[inline(always)]
+fn are_shut(transitions: &[Transition], vars: &Vars) -> bool {
+    for transition in transitions {
+        match &transition.route.condition {
+            Some(condition) if !condition.is_restless && condition.at_a_glance(vars) == Some(false) => {}
+            _ => return false,
+        }
     }
+    true
 }
 
 /// When to look for a run's next event, if it is a loop that plays forwards and has met none in this tick.
-#[inline]
+#[inline(always)]
 fn next_event(
-    motion: &Motion,
-    weights: &[f32],
+    leaf: &Leaf,
     run: &Playing,
+    state: &StateDef,
     setting: Setting<'_>,
     tick: Tick,
 ) -> Option<Time> {
-    let (state, leaf) = (setting.state(run), motion.only_firing(weights)?);
     let clip = &setting.animator.clips[leaf.clip];
     let Some(first) = clip.events.first() else { return Some(Time::MAX) };
     let is_plain = clip.loops && leaf.timing.speed > 0.0 && !run.is_reversed && run.drive.is_none();
-    if !is_plain || run.clock.rate <= 0.0 || clip.length == Time::ZERO {
+    if !is_plain || run.clock.rate <= 0.0 {
         return None;
     }
     let (from, to) = (run.clock.reading(tick.from), run.clock.reading(tick.now));
     let start =
         state.units(state.offset.value(setting.inputs)).checked_add(state.units(leaf.timing.shift))?;
-    let (cycle, length) = (state.cycle.cast_unsigned(), clip.length.flicks());
-    let within = from.checked_add(start)?.rem_euclid(state.cycle).cast_unsigned();
-    let place = |at: Time| Some(at.flicks().checked_mul(cycle)?.checked_add(length / 2)? / length);
-
-    let mut next = None;
-    for event in &clip.events {
-        next = Some(place(event.at)?).filter(|&mark| mark > within);
-        if next.is_some() {
-            break;
+    let cycle = state.cycle.cast_unsigned();
+    let within = u64::try_from(from.checked_add(start)?).ok()?.checked_rem(cycle)?;
+    let mut events = clip.events.iter();
+    let next = loop {
+        let Some(event) = events.next() else { break place(first.at, clip, cycle)? + cycle };
+        let mark = place(event.at, clip, cycle)?;
+        if mark > within {
+            break mark;
         }
-    }
-    let next = next.or_else(|| Some(place(first.at)? + cycle))?;
+    };
     let ahead = (next - within).checked_sub(to.checked_sub(from)?.try_into().ok()?)?;
-    (ahead > 0).then(|| run.clock.alarm(ahead.into(), tick.now))
+    (ahead > 0).then(|| run.next_look(ahead.into(), tick))
+}
+
+/// A moment of a clip, in the units of a state's clock.
+#[inline(always)]
+fn place(at: Time, clip: &Clip, cycle: u64) -> Option<u64> {
+    let length = clip.length.flicks();
+    at.flicks().checked_mul(cycle)?.checked_add(length / 2)?.checked_div(length)
 }

@@ -76,7 +76,7 @@ impl Player<'_> {
                     && clip.length > Time::ZERO
                     && let Some(mark) = next
                 {
-                    self.world.wake_at(self.actor, run.clock.alarm(mark - to, tick.now));
+                    tick.look_again(self.world, self.actor, run.next_look(mark - to, tick));
                 }
             });
         }

@@ -5,6 +5,7 @@
 use super::definition::AnimatorDef;
 use super::instance::{Animator, Layer, Setting};
 use super::numbers::nearest;
+use super::pairs::each_pair;
 use super::playing::Tick;
 use crate::base::{ActorId, System, World};
 use crate::expr::{Expr, Frame};
@@ -59,15 +60,15 @@ impl Animator {
     #[inline]
     pub(super) fn read_inputs(&mut self, def: &AnimatorDef, world: &mut World, actor: ActorId, tick: Tick) {
         let mut has_changed = false;
-        for (input, held) in def.inputs.iter().zip(&mut self.inputs) {
-            let plain = input.expr.float_at_a_glance(&world.actor(actor).vars);
+        each_pair!((input, held) in (&def.inputs[..], &mut self.inputs[..]) {
+            let plain = input.expr.at_a_glance(&world.actor(actor).vars);
             let value = as_written(plain.unwrap_or_else(|| input.evaluate(&self.layers, world, actor, tick)));
             has_changed |= std::mem::replace(held, value) != value;
-        }
+        });
         if has_changed {
-            for (layer_def, layer) in def.layers.iter().zip(&mut self.layers) {
+            each_pair!((layer_def, layer) in (&def.layers[..], &mut self.layers[..]) {
                 layer.tune(Setting { animator: def, def: layer_def, inputs: &self.inputs }, tick);
-            }
+            });
         }
     }
 }

@@ -10,6 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::definition::{AnimatorDef, LayerDef, StateDef, TrackDef, TransitionId};
 use super::hit_stop::HitStop;
 use super::mix::Mix;
+use super::pairs::each_pair;
 use super::playing::{Playing, Tick};
 use crate::base::{Time, clone_in_place};
 
@@ -256,12 +257,16 @@ pub(super) fn room(weights: &[f32], run: &Playing) -> Range<usize> {
 
 fn tune_run(run: &mut Playing, tracks: &mut [Track], setting: Setting<'_>, tick: Tick) {
     let (mut length, mut loops) = (None, false);
-    for (def, track) in setting.tracks().zip(tracks) {
-        let (motion, room) = (&def.motions[run.state as usize], room(&track.weights, run));
-        let weights = &mut track.weights[room];
+    each_pair!((&index, track) in (&setting.def.tracks[..], tracks) {
+        let motion = &setting.animator.tracks[index].motions[run.state as usize];
+        let weights = &mut track.weights[..];
+        let room = room(weights, run);
+        let weights = &mut weights[room];
         motion.weigh(setting.inputs, weights);
-        length.get_or_insert_with(|| motion.length(&setting.animator.clips, weights));
+        if length.is_none() {
+            length = Some(motion.length(weights));
+        }
         loops |= motion.loops;
-    }
+    });
     run.tune(setting.state(run), setting.inputs, length.unwrap_or_default(), loops, tick);
 }

@@ -15,6 +15,7 @@ mod mirror;
 mod mix;
 mod motion;
 mod numbers;
+mod pairs;
 mod playing;
 mod posing;
 mod restoring;

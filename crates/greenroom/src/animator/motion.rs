@@ -4,7 +4,7 @@ use super::definition::Clip;
 use super::inputs::Quantity;
 use super::numbers::nearest;
 use super::spaces::Space;
-use crate::base::{Catalog, Time};
+use crate::base::Time;
 
 #[derive(Debug, Default)]
 pub(super) struct Motion {
@@ -22,6 +22,8 @@ pub(super) struct Motion {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leaf {
     pub(super) clip: u32,
+    /// The clip's, in flicks.
+    pub(super) length: f64,
     /// Where its weight is. `None` for a lone clip.
     pub(super) node: Option<usize>,
     pub(super) timing: Timing,
@@ -103,25 +105,28 @@ impl Leaf {
 
 impl Motion {
     /// Works out each child's share of the whole motion.
-    #[inline]
+    #[inline(always)]
     pub(super) fn weigh(&self, inputs: &[f64], weights: &mut [f32]) {
         if let Some(tree) = &self.tree {
             weights.fill(0.0);
-            tree.weigh(1.0, inputs, weights);
+            tree.divide(inputs, weights);
+            if tree.children.len() < self.width {
+                tree.hand_down(1.0, inputs, weights);
+            }
         }
     }
 
     /// The weighted mean of its clips' lengths, in flicks. A still pose has no pace, so it has no say.
     #[inline]
-    pub(super) fn length(&self, clips: &Catalog<Clip>, weights: &[f32]) -> f64 {
+    pub(super) fn length(&self, weights: &[f32]) -> f64 {
         let (mut sum, mut total, mut has_pose) = (0.0, 0.0, false);
         for leaf in &self.leaves {
             let weight = f64::from(leaf.weight(weights));
             if weight > 0.0 {
-                let length = clips[leaf.clip].length;
-                has_pose |= length == Time::ZERO;
-                if length > Time::ZERO && leaf.timing.speed != 0.0 {
-                    sum += weight * length.flicks() as f64 / leaf.timing.speed.abs();
+                if leaf.length == 0.0 {
+                    has_pose = true;
+                } else if leaf.timing.speed != 0.0 {
+                    sum += weight * leaf.length / leaf.timing.speed.abs();
                     total += weight;
                 }
             }
@@ -134,7 +139,7 @@ impl Motion {
     }
 
     /// The clip whose events count, if that is the heaviest and there is one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn only_firing(&self, weights: &[f32]) -> Option<&Leaf> {
         let Some(mut tree) = self.tree.as_deref() else { return self.leaves.first() };
         while !tree.fires_all {
@@ -157,7 +162,9 @@ impl Motion {
 }
 
 impl Tree {
-    fn weigh(&self, share: f32, inputs: &[f64], weights: &mut [f32]) {
+    /// Works out each child's share of this tree.
+    #[inline(always)]
+    fn divide(&self, inputs: &[f64], weights: &mut [f32]) {
         let own = &mut weights[self.first..][..self.children.len()];
         match &self.rule {
             Rule::Space { by, space } => space.weigh([by[0].value(inputs), by[1].value(inputs)], own),
@@ -170,18 +177,24 @@ impl Tree {
                     .for_each(|(weight, value)| *weight = (value / total).min(1.0) as f32);
             }
         }
+    }
+
+    /// Scales those by the tree's own share of the motion, and goes on into the trees among them.
+    #[inline(never)]
+    fn hand_down(&self, share: f32, inputs: &[f64], weights: &mut [f32]) {
         for (node, child) in (self.first..).zip(&self.children) {
             weights[node] *= share;
             if let Child::Tree(tree) = child
                 && weights[node] > 0.0
             {
-                tree.weigh(weights[node], inputs, weights);
+                tree.divide(inputs, weights);
+                tree.hand_down(weights[node], inputs, weights);
             }
         }
     }
 
     /// Of two that weigh the same, the first.
-    #[inline]
+    #[inline(always)]
     fn heaviest(&self, weights: &[f32]) -> Option<&Child> {
         let mut heaviest = (None, 0.0);
         for (child, &weight) in self.children.iter().zip(&weights[self.first..]) {

@@ -5,7 +5,7 @@
 
 use super::definition::StateDef;
 use super::numbers::{divided, float, nearest, nearest_unsigned};
-use crate::base::{ActorId, Time, World};
+use crate::base::{ActorId, System, Time, World};
 
 /// Keeps every sum of positions in range.
 pub(super) const MAX_RATE: f64 = 1e6;
@@ -33,6 +33,12 @@ impl Tick {
     pub(super) fn latest(world: &World, actor: ActorId) -> Self {
         let now = world.now(actor);
         Self { number: world.tick, from: if world.is_paused(actor) { now } else { now - world.dt }, now }
+    }
+
+    /// Has the animator step again at `moment`, or in the next tick if that has come.
+    #[inline]
+    pub(super) fn look_again(self, world: &mut World, actor: ActorId, moment: Time) {
+        if moment <= self.now { world.wake(actor, System::Animator) } else { world.wake_at(actor, moment) }
     }
 
     /// For what happens between ticks.
@@ -164,6 +170,14 @@ impl Playing {
             }
             self.clock = Clock { since, reading, travel: self.clock.travel(since), rate };
         }
+    }
+
+    /// When to look whether its clock has moved `distance` further. A pace that has changed in this tick will
+    /// probably change in the next, as a walker's does, so then it is at once: that costs less than moving an alarm.
+    #[inline]
+    pub(super) fn next_look(&self, distance: i128, Tick { from, now, .. }: Tick) -> Time {
+        let has_changed_pace = self.clock.since == from && self.entered_at < from && from < now;
+        if has_changed_pace { now } else { self.clock.alarm(distance, now) }
     }
 
     fn sense(&self) -> f64 {

@@ -56,8 +56,6 @@ impl Point {
     fn new([x, y]: [f64; 2]) -> Self {
         // Adding zero turns -0 into 0, which would otherwise sort apart and have another angle.
         let (x, y) = (x + 0.0, y + 0.0);
-        // Adding zero makes a negative zero positive, as a save does.
-        let [x, y] = [x + 0.0, y + 0.0];
         Self { at: [x, y], magnitude: (x * x + y * y).sqrt(), angle: libm::atan2(y, x) }
     }
 
@@ -81,7 +79,7 @@ impl Point {
 }
 
 impl Site {
-    #[inline]
+    #[inline(always)]
     fn add(&self, weight: f64, weights: &mut [f32]) {
         match self.children[..] {
             [only] => weights[only] += weight as f32,
@@ -117,7 +115,7 @@ impl Space {
     }
 
     /// `weights` start at zero, and add up to 1 afterwards unless there are none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn weigh(&self, input: [f64; 2], weights: &mut [f32]) {
         match (&*self.sites, self.method) {
             ([], _) => {}
@@ -129,7 +127,7 @@ impl Space {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn line(&self, x: f64, weights: &mut [f32]) {
         let above = self.sites.partition_point(|site| site.point.at[0] <= x).clamp(1, self.sites.len() - 1);
         let (low, high) = (&self.sites[above - 1], &self.sites[above]);

@@ -74,7 +74,7 @@ impl Animator {
         self.show(def, world, actor, tick);
         let may_cruise = self.mode == Mode::Decides && self.heard_at.is_none() && !world.traces(actor);
         match may_cruise.then(|| self.cruise(def, &world.actor(actor).vars, tick)).flatten() {
-            Some(alarm) => world.wake_at(actor, alarm),
+            Some(moment) => tick.look_again(world, actor, moment),
             None => self.step_layers(def, world, actor, tick),
         }
     }

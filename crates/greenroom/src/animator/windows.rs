@@ -93,7 +93,7 @@ impl Animator {
                             world.wake(actor, System::Animator);
                         }
                         if let Some(ahead) = standing.ahead.filter(|_| velocity != 0.0) {
-                            world.wake_at(actor, run.clock.alarm(ahead, tick.now));
+                            tick.look_again(world, actor, run.next_look(ahead, tick));
                         }
                     }
                 },

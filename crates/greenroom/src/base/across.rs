@@ -99,8 +99,9 @@ impl World {
             across.alert(Interest::Anyone { var });
             self.tags_of(id).iter().for_each(|&tag| across.alert(Interest::Tagged { tag, var }));
             if let Some(readers) = across.readers.get(&Interest::Referent { var }) {
-                let referrers = self.referrers.get(&id).into_iter().flatten();
-                across.due.extend(referrers.filter_map(|&reader| Some((reader, *readers.get(&reader)?))));
+                across.due.extend(
+                    self.referrers.of(id).filter_map(|reader| Some((reader, *readers.get(&reader)?))),
+                );
             }
         }
         across.due.sort_unstable_by_key(|&(reader, _)| reader);

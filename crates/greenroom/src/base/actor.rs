@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroU32;
 
 use super::clock::Clock;
-use super::{Name, Place, Rng, Standing, Time, Vars, Watchers, clone_in_place};
+use super::{Place, Rng, Standing, Time, Vars, Watchers, clone_in_place};
 
 /// Identifies an actor. The id of a despawned actor is never given to another.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,10 +91,9 @@ pub(crate) struct Actor {
     pub(super) alarm: Time,
     pub(super) clock: Clock,
     pub(crate) standing: Standing,
-    pub(crate) name: Option<Name>,
     pub(crate) place: Option<Place>,
     pub(crate) vars: Vars,
     pub(crate) rng: Rng,
 }
 
-clone_in_place!(Actor { generation, alive, systems, awake, alarm, clock, standing, name, place, vars, rng });
+clone_in_place!(Actor { generation, alive, systems, awake, alarm, clock, standing, place, vars, rng });

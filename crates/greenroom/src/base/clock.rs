@@ -102,10 +102,9 @@ impl Clock {
         }
     }
 
-    /// The same, if nothing has been done to it.
     #[inline(always)]
-    pub(super) fn plain(&self, world: Time) -> Option<Time> {
-        matches!(self, Self::Plain { .. }).then(|| self.local(world))
+    pub(super) fn is_plain(&self) -> bool {
+        self.altered().is_none()
     }
 
     #[inline(always)]

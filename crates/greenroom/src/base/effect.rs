@@ -1,6 +1,5 @@
 //! What the runtime tells the game.
 
-use super::limits::MAX_EFFECTS;
 use super::{
     AbortCause, ActorId, Basis, BlockCause, ExperienceState, Fields, Name, NetEffect, Refusal, Task, Ticket,
     Time, Trace, UsePhase, View, Warning,
@@ -18,18 +17,6 @@ pub struct Effect {
     pub kind: EffectKind,
     /// In multiplayer, whether it was decided here, mirrored, predicted or corrected.
     pub basis: Basis,
-}
-
-impl Effect {
-    /// Ends a full list with a warning, unless it has one.
-    #[cold]
-    pub(super) fn mark_overflow(list: &mut Vec<Self>, tick: u64) {
-        if list.len() == MAX_EFFECTS {
-            let message = format!("later effects are lost, because {MAX_EFFECTS} have not been taken");
-            let kind = EffectKind::Warning(Box::new(Warning { message, location: None }));
-            list.push(Self { tick, actor: None, kind, basis: Basis::Local });
-        }
-    }
 }
 
 /// What happened. Match with `..`, because variants may gain fields.
@@ -152,85 +139,4 @@ pub enum EffectKind {
     Warning(Box<Warning>),
     /// A decision and its reason, while tracing is on.
     Traced(Box<Trace>),
-}
-
-/// An ordered list of effects. Keep one and reuse it, so that ticks allocate nothing.
-#[derive(Clone, Debug, Default)]
-pub struct Effects {
-    list: Vec<Effect>,
-    /// Until this is set it holds only the effects of states, which own nothing, and need not be dropped one by one.
-    may_own: bool,
-}
-
-impl PartialEq for Effects {
-    fn eq(&self, other: &Self) -> bool {
-        self.list == other.list
-    }
-}
-
-impl Effects {
-    /// An empty list.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Takes the effects, oldest first, and keeps the memory.
-    #[inline]
-    pub fn drain(&mut self) -> impl Iterator<Item = Effect> {
-        self.list.drain(..)
-    }
-
-    /// Discards the effects, and keeps the memory.
-    #[inline]
-    pub fn clear(&mut self) {
-        if !self.may_own {
-            std::mem::forget(self.list.drain(..));
-        }
-        if !self.list.is_empty() {
-            self.list.clear();
-            self.may_own = false;
-        }
-    }
-
-    /// To add the effects of states to, and no others.
-    #[inline]
-    pub(super) fn for_states(&mut self) -> &mut Vec<Effect> {
-        &mut self.list
-    }
-
-    #[inline]
-    pub(crate) fn take_from(&mut self, source: &mut Vec<Effect>) {
-        self.may_own = true;
-        if self.list.is_empty() {
-            std::mem::swap(&mut self.list, source);
-        } else {
-            self.append(source);
-        }
-    }
-
-    #[inline(never)]
-    fn append(&mut self, source: &mut Vec<Effect>) {
-        let room = MAX_EFFECTS.saturating_sub(self.list.len());
-        let first_lost = source.get(room).map(|effect| effect.tick);
-        source.truncate(room);
-        self.list.append(source);
-        first_lost.into_iter().for_each(|tick| Effect::mark_overflow(&mut self.list, tick));
-    }
-}
-
-impl std::ops::Deref for Effects {
-    type Target = [Effect];
-
-    fn deref(&self) -> &[Effect] {
-        &self.list
-    }
-}
-
-impl<'a> IntoIterator for &'a Effects {
-    type Item = &'a Effect;
-    type IntoIter = std::slice::Iter<'a, Effect>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.list.iter()
-    }
 }

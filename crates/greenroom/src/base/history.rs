@@ -257,23 +257,6 @@ impl World {
         self.history.only.is_none()
     }
 
-    /// As [`trace`](Self::trace), for a decision that is kept and not reported, as some effect tells of it already.
-    #[inline]
-    pub(crate) fn note(&mut self, actor: impl Into<Option<ActorId>>, explain: impl FnOnce(&Self) -> Trace) {
-        #[cold]
-        #[inline(never)]
-        fn record(world: &mut World, actor: Option<ActorId>, explain: impl FnOnce(&World) -> Trace) {
-            if world.traces(actor) {
-                let trace = explain(world);
-                world.keep(actor, trace);
-            }
-        }
-        let actor = actor.into();
-        if self.may_trace(actor) {
-            record(self, actor, explain);
-        }
-    }
-
     pub(super) fn keep(&mut self, actor: Option<ActorId>, trace: Trace) {
         let (tick, time, basis) = (self.tick, self.real_time(), self.basis);
         let history = &mut *self.history;

@@ -1,11 +1,12 @@
 //! Interned text.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{LazyLock, PoisonError, RwLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// The name of a state, event, variable or definition: text that is copied and compared as one word.
 ///
@@ -32,9 +33,24 @@ struct Entry {
 
 static INTERNED: LazyLock<RwLock<FxHashMap<&'static str, Name>>> = LazyLock::new(RwLock::default);
 
+thread_local! {
+    /// Names by the address of their text. A game's calls keep naming the same literals, which then need no lock.
+    static RECENT: [Cell<Option<Name>>; 256] = const { [const { Cell::new(None) }; 256] };
+}
+
 impl Name {
     /// The name with this text.
     pub fn new(text: &str) -> Self {
+        RECENT.with(|recent| {
+            let cell = &recent[FxBuildHasher.hash_one(text.as_ptr()) as usize % recent.len()];
+            let name = cell.get().filter(|name| name.as_str() == text).unwrap_or_else(|| Self::intern(text));
+            cell.set(Some(name));
+            name
+        })
+    }
+
+    #[inline(never)]
+    fn intern(text: &str) -> Self {
         if let Some(name) = Self::existing(text) {
             return name;
         }

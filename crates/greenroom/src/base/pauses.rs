@@ -39,8 +39,7 @@ impl World {
     /// Whether the actor is paused, by itself or with the game.
     #[inline]
     pub(crate) fn is_paused(&self, id: ActorId) -> bool {
-        let clock = &self.actor(id).clock;
-        clock.is_paused() || self.schedule.game_paused && !clock.runs_while_paused()
+        self.schedule.holds_still(self.actor(id))
     }
 
     /// Moves a new actor's clock on, before anything has read it.

@@ -1,7 +1,7 @@
 //! The little of the world that the hottest code needs, looked up once.
 
 use super::limits::MAX_EFFECTS;
-use super::{ActorId, Basis, Effect, EffectKind, Effects, Time, Vars, World};
+use super::{ActorId, Basis, Effect, EffectKind, Time, Vars, World};
 
 /// An actor that is neither paused nor traced.
 pub(crate) struct Reach<'w> {
@@ -27,17 +27,10 @@ impl Reporter<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn report(&mut self, kind: impl FnOnce() -> EffectKind) {
-        #[cold]
-        #[inline(never)]
-        fn grow(list: &mut Vec<Effect>) {
-            list.reserve(1);
-        }
-        // With a push that plainly cannot fail, the compiler builds the effect where it will lie.
-        while self.list.len() == self.list.capacity() {
-            grow(self.list);
-        }
-        self.list.push(Effect { tick: self.tick, actor: Some(self.actor), kind: kind(), basis: self.basis });
+    pub(crate) fn report(&mut self, kinds: impl Iterator<Item = EffectKind>) {
+        let Self { tick, actor, basis, .. } = *self;
+        // With an iterator of known length, the compiler builds each effect where it will lie.
+        self.list.extend(kinds.map(|kind| Effect { tick, actor: Some(actor), kind, basis }));
     }
 }
 
@@ -49,28 +42,17 @@ impl World {
             return None;
         }
         let is_reported = self.reports_states();
-        let Self { actors, schedule, effects: list, .. } = self;
+        let Self { actors, schedule, effects, .. } = self;
         let actor = &mut actors[id.index()];
-        if actor.clock.is_paused() || schedule.game_paused && !actor.clock.runs_while_paused() {
+        if schedule.holds_still(actor) {
             return None;
         }
-        let states = is_reported.then_some(Reporter { list, tick: self.tick, actor: id, basis: self.basis });
+        let states = is_reported.then_some(Reporter {
+            list: effects.for_states(),
+            tick: self.tick,
+            actor: id,
+            basis: self.basis,
+        });
         Some(Reach { now: actor.clock.local(schedule.time_for(actor)), vars: &mut actor.vars, states })
-    }
-
-    /// The same for a tick that has yet to begin, reporting straight to the game. The world must be neither traced,
-    /// paused nor networked. `None` if anything has been done to the actor's clock.
-    #[inline(always)]
-    pub(crate) fn reach_ahead<'w>(
-        &'w mut self,
-        id: ActorId,
-        dt: Time,
-        effects: Option<&'w mut Effects>,
-    ) -> Option<Reach<'w>> {
-        let actor = &mut self.actors[id.index()];
-        let now = actor.clock.plain(self.schedule.clocks[0].now + dt)?;
-        let (tick, basis) = (self.tick + 1, Basis::Local);
-        let states = effects.map(|effects| Reporter { list: effects.for_states(), tick, actor: id, basis });
-        Some(Reach { now, vars: &mut actor.vars, states })
     }
 }

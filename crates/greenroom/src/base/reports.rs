@@ -8,13 +8,13 @@ impl World {
     #[inline]
     pub(crate) fn report(&mut self, actor: impl Into<Option<ActorId>>, kind: EffectKind) {
         if self.effects.len() >= MAX_EFFECTS {
-            return Effect::mark_overflow(&mut self.effects, self.tick);
+            return self.effects.mark_overflow(self.tick);
         }
         let effect = Effect { tick: self.tick, actor: actor.into(), kind, basis: self.basis };
         if self.history.highlights.is_some() {
             self.highlight(&effect);
         }
-        self.effects.push(effect);
+        self.effects.edit().push(effect);
     }
 
     /// The network learns of states from their effects, so it needs them whatever the game has asked.
@@ -34,9 +34,10 @@ impl World {
         if !self.reports_states() {
             return;
         }
-        let mut reporter = Reporter { list: &mut self.effects, tick: self.tick, actor, basis: self.basis };
+        let mut reporter =
+            Reporter { list: self.effects.for_states(), tick: self.tick, actor, basis: self.basis };
         if is_untraced && reporter.has_room_for(1) {
-            reporter.report(kind);
+            reporter.report(std::iter::once_with(kind));
         } else {
             self.report(actor, kind());
         }
@@ -56,18 +57,35 @@ impl World {
     /// Records a decision. With tracing off, this is one branch and `explain` is never called.
     #[inline]
     pub(crate) fn trace(&mut self, actor: impl Into<Option<ActorId>>, explain: impl FnOnce(&Self) -> Trace) {
-        #[cold]
-        #[inline(never)]
-        fn record(world: &mut World, actor: Option<ActorId>, explain: impl FnOnce(&World) -> Trace) {
-            if world.traces(actor) {
-                let trace = explain(world);
-                world.report(actor, EffectKind::Traced(Box::new(trace.unfiled())));
-                world.keep(actor, trace);
-            }
-        }
         let actor = actor.into();
         if self.may_trace(actor) {
-            record(self, actor, explain);
+            self.record_decision(actor, true, explain);
+        }
+    }
+
+    /// The same for a decision that is kept and not reported, as some effect tells of it already.
+    #[inline]
+    pub(crate) fn note(&mut self, actor: impl Into<Option<ActorId>>, explain: impl FnOnce(&Self) -> Trace) {
+        let actor = actor.into();
+        if self.may_trace(actor) {
+            self.record_decision(actor, false, explain);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn record_decision(
+        &mut self,
+        actor: Option<ActorId>,
+        is_reported: bool,
+        explain: impl FnOnce(&Self) -> Trace,
+    ) {
+        if self.traces(actor) {
+            let trace = explain(self);
+            if is_reported {
+                self.report(actor, EffectKind::Traced(Box::new(trace.unfiled())));
+            }
+            self.keep(actor, trace);
         }
     }
 

@@ -24,28 +24,26 @@ impl World {
     pub(crate) fn begin_restore(&mut self, shadow: &Self) -> Restoring {
         let mut actors = std::mem::take(&mut self.actors);
         let id = |index: u32, actor: &Actor| ActorId { index, generation: actor.generation };
-        let mut unfiled = Vec::new();
         for (index, old, new) in actors.aim_at(&shadow.actors) {
             let (old, new) = (old.filter(|old| old.alive), new.filter(|new| new.alive));
             if !is_filed_alike(old, new) {
                 old.inspect(|old| self.unfile(id(index, old), old));
-                unfiled.extend(new.map(|new| (id(index, new), new)));
+                new.inspect(|new| self.file(id(index, new), new));
             }
             new.inspect(|new| self.schedule.file_deadlines(id(index, new), old, new));
         }
-        // Afterwards, because a name can pass from one actor to another.
-        unfiled.into_iter().for_each(|(id, actor)| self.file(id, actor));
+        self.naming.refile(&shadow.naming, |index| Some(id(index, shadow.actors.recall(index)?)));
         self.tags.refile(&shadow.tags, |index| {
             [actors.get(index as usize), shadow.actors.recall(index)].map(|actor| Some(id(index, actor?)))
         });
         self.actors = actors;
-        Restoring { tasks: self.tasks.aim_at(&shadow.tasks), unheard: std::mem::take(&mut self.effects) }
+        Restoring { tasks: self.tasks.aim_at(&shadow.tasks), unheard: std::mem::take(self.effects.edit()) }
     }
 
     pub(crate) fn finish_restore(&mut self, Restoring { tasks, unheard }: Restoring) {
         self.sweep_deadlines();
         // What an earlier restore had to say was about another timeline.
-        self.effects.retain(|effect| effect.basis != Basis::Restored);
+        self.effects.edit().retain(|effect| effect.basis != Basis::Restored);
         self.retell_tasks(tasks, &unheard);
     }
 
@@ -75,34 +73,24 @@ impl World {
             .map(|task| effect(task.actor, EffectKind::TaskCancelled(task)))
             .chain(started.map(|task| effect(task.actor, EffectKind::TaskStarted(task))))
             .collect();
-        self.effects.splice(..0, news);
+        self.effects.edit().splice(..0, news);
         self.pass_over_effects();
     }
 
     /// Puts effects that were set aside back in front of those that have come since.
     pub(crate) fn put_back_effects(&mut self, earlier: Vec<Effect>) {
         self.journal_effects();
-        self.effects.splice(..0, earlier);
+        self.effects.edit().splice(..0, earlier);
         self.pass_over_effects();
     }
 
     fn file(&mut self, id: ActorId, actor: &Actor) {
-        self.named.extend(actor.name.map(|name| (name, id)));
-        references(actor).for_each(|other| _ = self.referrers.entry(other).or_default().insert(id));
+        references(actor).for_each(|other| self.referrers.add(other, id));
         self.across.subscribe(id, &actor.vars);
     }
 
     fn unfile(&mut self, id: ActorId, actor: &Actor) {
-        actor.name.inspect(|name| _ = self.named.remove(name));
-        for other in references(actor) {
-            if self
-                .referrers
-                .get_mut(&other)
-                .is_some_and(|referrers| referrers.remove(&id) && referrers.is_empty())
-            {
-                self.referrers.remove(&other);
-            }
-        }
+        references(actor).for_each(|other| self.referrers.remove(other, id));
         self.across.unsubscribe(id, &actor.vars);
     }
 }
@@ -142,7 +130,7 @@ fn is_filed_alike(old: Option<&Actor>, new: Option<&Actor>) -> bool {
     // With one layout, the variables that refer to actors are in the same places.
     let refers_alike = |(old, new): (&Value, &Value)| !matches!(old, Value::Actor(_)) || old == new;
     old.zip(new).is_some_and(|(old, new)| {
-        (old.generation, old.name) == (new.generation, new.name)
+        old.generation == new.generation
             && ptr::eq(old.vars.layout(), new.vars.layout())
             && old.vars.values.iter().zip(&new.vars.values).all(refers_alike)
     })

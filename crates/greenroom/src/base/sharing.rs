@@ -168,13 +168,18 @@ impl World {
     #[inline]
     pub(crate) fn announce(&mut self, actor: ActorId, news: News) {
         if self.is_networked() {
-            self.journal_effects();
-            // These two keep other bookkeeping in step, so they count even while the rest does not.
-            let is_vital = matches!(news, News::Interaction | News::Moved)
-                || self.role != Role::Client && matches!(news, News::Var(_));
-            if let Some(journal) = self.journal.as_mut().filter(|journal| is_vital || !journal.is_muted) {
-                journal.news.push((actor, news));
-            }
+            self.journal_news(actor, news);
+        }
+    }
+
+    #[inline(never)]
+    fn journal_news(&mut self, actor: ActorId, news: News) {
+        self.journal_effects();
+        // These two keep other bookkeeping in step, so they count even while the rest does not.
+        let is_vital = matches!(news, News::Interaction | News::Moved)
+            || self.role != Role::Client && matches!(news, News::Var(_));
+        if let Some(journal) = self.journal.as_mut().filter(|journal| is_vital || !journal.is_muted) {
+            journal.news.push((actor, news));
         }
     }
 

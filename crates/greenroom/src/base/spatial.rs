@@ -10,6 +10,9 @@ type Cell = [i32; 2];
 /// The side of a [`Footprint`], in cells.
 const TILE: usize = u64::BITS as usize;
 
+/// A search goes a little beyond its radius, so that rounding loses nothing at exactly that.
+const LEEWAY: f32 = 1.001;
+
 /// Actors in square cells. Only cells that hold something exist, so the world has no edge.
 ///
 /// A cell is a chain through its actors, so a move allocates nothing and takes no longer in a throng.
@@ -92,15 +95,22 @@ impl Grid {
     /// Files a living actor, or moves it.
     #[inline]
     pub(crate) fn put(&mut self, actor: ActorId, at: Vec3) {
-        let [cell, _] = self.corners(at, 0.0);
-        match self.links.get_mut(actor) {
-            Some(link) if link.actor == actor && link.cell == cell => link.at = at,
-            _ => self.refile(actor, at, cell),
+        if !self.shift(actor, at) {
+            self.refile(actor, at);
         }
     }
 
+    /// Moves an actor, if it is filed and stays in its cell. Says whether it did.
+    #[inline(always)]
+    pub(crate) fn shift(&mut self, actor: ActorId, at: Vec3) -> bool {
+        let [cell, _] = self.corners(at, 0.0);
+        let link = self.links.get_mut(actor).filter(|link| link.actor == actor && link.cell == cell);
+        link.map(|link| link.at = at).is_some()
+    }
+
     #[inline(never)]
-    fn refile(&mut self, actor: ActorId, at: Vec3, cell: Cell) {
+    fn refile(&mut self, actor: ActorId, at: Vec3) {
+        let [cell, _] = self.corners(at, 0.0);
         // It may be the link of a despawned actor that had the same slot.
         if let Some(&old) = self.links.get(actor) {
             self.unchain(old);
@@ -155,10 +165,15 @@ impl Grid {
         });
     }
 
+    /// False only if a search would find nobody.
+    #[inline(always)]
+    pub(crate) fn may_have_any_near(&self, centre: Vec3, radius: f32) -> bool {
+        self.footprint.touches(self.corners(centre, radius * LEEWAY))
+    }
+
     #[inline]
     fn search(&self, centre: Vec3, radius: f32, visit: impl FnMut(&Link)) {
-        // A little over, so that rounding loses nothing at exactly the radius.
-        let corners = self.corners(centre, radius * 1.001);
+        let corners = self.corners(centre, radius * LEEWAY);
         if self.footprint.touches(corners) {
             self.search_cells(corners, visit);
         }

@@ -125,6 +125,13 @@ pub trait VarType: Into<Value> + Copy + sealed::Sealed {
     fn from_value(value: Value) -> Option<Self>;
 }
 
+/// A bool, an int or a float.
+pub(crate) trait Scalar: VarType + Copy + PartialEq + Into<Value> {}
+
+impl Scalar for bool {}
+impl Scalar for i64 {}
+impl Scalar for f32 {}
+
 mod sealed {
     pub trait Sealed {}
 }
@@ -136,12 +143,14 @@ macro_rules! var_types {
         impl VarType for $rust {
             const TYPE: Type = Type::$variant;
 
+            #[inline]
             fn from_value(value: Value) -> Option<Self> {
                 if let Value::$variant(inner) = value { Some(inner) } else { None }
             }
         }
 
         impl From<$rust> for Value {
+            #[inline]
             fn from(inner: $rust) -> Self {
                 Self::$variant(inner)
             }

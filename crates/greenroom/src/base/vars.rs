@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Choices, Error, Interest, Name, NameMap, Value, Watchers, known};
+use super::{Choices, Error, Interest, Name, NameMap, Scalar, Value, VarType, Watchers, known};
 
 /// A variable whose name and type have been checked, from [`Library::var`](crate::Library::var). It works on any
 /// actor that has the variable, outlasts a reload, and also serves wherever a call takes a name.
@@ -176,6 +176,22 @@ impl Vars {
         Some(*self.values.get(self.layout.slots.get(name)?.index as usize).unwrap_or(&NORMAL_PACE))
     }
 
+    /// The same for the host.
+    pub(crate) fn read(&self, name: Name) -> Result<Value, Error> {
+        self.get(name).ok_or_else(|| Error::unknown("variable", name, self.layout.names()))
+    }
+
+    pub(crate) fn read_as<T: VarType>(&self, name: Name) -> Result<T, Error> {
+        let value = self.read(name)?;
+        value.get().ok_or(Error::WrongType { name, expected: value.ty(), found: T::TYPE })
+    }
+
+    /// `None` if it is not a `T`, or is left out.
+    #[inline(always)]
+    pub(crate) fn scalar<T: Scalar>(&self, name: Name) -> Option<T> {
+        T::from_value(*self.values.get(self.layout.slots.get(name)?.index as usize)?)
+    }
+
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, name: Name) -> Option<(&mut Value, Watchers)> {
         let Slot { index, watchers } = *self.layout.slots.get(name)?;
@@ -198,8 +214,7 @@ impl Vars {
     }
 
     /// Counts, if the variable is an int that nothing watches and it does not overflow. Says whether it did.
-    #[inline(always)]
-    pub(crate) fn count(&mut self, Count { var, by }: Count) -> bool {
+    fn count(&mut self, Count { var, by }: Count) -> bool {
         let Some(&Slot { index, watchers: Watchers::NONE }) = self.layout.slots.get(var) else {
             return false;
         };

@@ -35,7 +35,7 @@ impl World {
 
     /// Points the variables that wait for a new actor at it, unless they have been pointed elsewhere.
     pub(crate) fn complete_wiring(&mut self, id: ActorId) {
-        let waiting = self.actor(id).name.and_then(|name| self.wiring.0.remove(&name));
+        let waiting = self.name_of(id).and_then(|name| self.wiring.0.remove(&name));
         for (holder, var) in waiting.into_iter().flatten() {
             if self.is_alive(holder) && self.get(holder, var) == Some(Value::Actor(None)) {
                 self.set(holder, var, id.into());

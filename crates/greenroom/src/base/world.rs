@@ -3,19 +3,21 @@
 use std::collections::VecDeque;
 use std::num::NonZeroU32;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::across::Across;
 use super::actor::Actor;
 use super::clock::Clock;
 use super::limits::MAX_ACTORS;
+use super::naming::Naming;
+use super::referrers::Referrers;
 use super::schedule::Schedule;
 use super::tags::Tags;
 use super::task::Tasks;
 use super::wiring::Wiring;
 use super::{
-    ActorId, Basis, Command, Effect, Error, Journal, Location, Name, News, Rng, Role, Standing, Time,
-    TrackedVec, Value, VarType, Vars, Watchers, hidden, rewind,
+    ActorId, Basis, Command, Effects, Error, Journal, Location, Name, Rng, Role, Standing, Time, TrackedVec,
+    Value, Vars, Watchers, rewind,
 };
 
 /// Actors, their variables and clocks, and everything on its way in or out.
@@ -25,9 +27,8 @@ use super::{
 pub(crate) struct World {
     pub(super) actors: TrackedVec<Actor>,
     pub(super) vacant: TrackedVec<u32>,
-    pub(super) named: FxHashMap<Name, ActorId>,
-    /// For each actor, those whose variables refer to it.
-    pub(super) referrers: FxHashMap<ActorId, FxHashSet<ActorId>>,
+    pub(super) naming: Naming,
+    pub(super) referrers: Referrers,
     pub(super) tags: Tags,
     pub(super) across: Across,
     pub(super) wiring: Wiring,
@@ -39,7 +40,7 @@ pub(crate) struct World {
     /// The length of this tick. During an actor's step, it is the length on that actor's clock.
     pub(crate) dt: Time,
     pub(crate) tasks: Tasks,
-    pub(crate) effects: Vec<Effect>,
+    pub(crate) effects: Effects,
     pub(crate) outbox: VecDeque<Command>,
     /// What an action asked of the system that is running it: a chart's `raise`, a brain's `request`.
     pub(crate) inward: Vec<Command>,
@@ -58,9 +59,9 @@ pub(crate) struct World {
 }
 
 rewind!(World {
-    tracked: [actors, vacant, tags, across, wiring, schedule, tasks],
+    tracked: [actors, vacant, naming, tags, across, wiring, schedule, tasks],
     copied: [spawn_depth, rng, tick, dt, effects, outbox, inward, urgent, role, basis, journal],
-    kept: [named, referrers, tracing, omits_states, reached, history],
+    kept: [referrers, tracing, omits_states, reached, history],
 });
 
 impl World {
@@ -68,8 +69,8 @@ impl World {
         Self {
             actors: TrackedVec::default(),
             vacant: TrackedVec::default(),
-            named: FxHashMap::default(),
-            referrers: FxHashMap::default(),
+            naming: Naming::default(),
+            referrers: Referrers::default(),
             tags: Tags::default(),
             across: Across::default(),
             wiring: Wiring::default(),
@@ -79,7 +80,7 @@ impl World {
             tick: 0,
             dt: Time::ZERO,
             tasks: Tasks::default(),
-            effects: Vec::new(),
+            effects: Effects::new(),
             outbox: VecDeque::new(),
             inward: Vec::new(),
             urgent: VecDeque::new(),
@@ -107,7 +108,6 @@ impl World {
             alarm: Time::MAX,
             clock: Clock::starting_at(self.schedule.clocks[0].now, self.tick),
             standing: Standing::Own,
-            name,
             place: None,
             vars,
             rng: self.rng.split(),
@@ -123,7 +123,7 @@ impl World {
             None => self.actors.push(actor),
         }
         let id = ActorId { index, generation: self.actors[index as usize].generation };
-        self.named.extend(name.map(|name| (name, id)));
+        name.inspect(|&name| _ = self.naming.give(id, name));
         id
     }
 
@@ -131,24 +131,19 @@ impl World {
     pub(crate) fn remove_actor(&mut self, id: ActorId) {
         self.across.unsubscribe(id, &self.actors[id.index()].vars);
         self.remove_tags(id);
+        self.naming.take_back(id);
         let actor = &mut self.actors[id.index()];
         (actor.alive, actor.systems, actor.alarm) = (false, Watchers::NONE, Time::MAX);
-        if let Some(name) = actor.name {
-            self.named.remove(&name);
-        }
         if actor.generation != NonZeroU32::MAX {
             self.vacant.push(id.index);
         }
         for (_, value) in actor.vars.iter() {
-            if let Value::Actor(Some(other)) = value
-                && let Some(referrers) = self.referrers.get_mut(&other)
-            {
-                referrers.remove(&id);
+            if let Value::Actor(Some(other)) = value {
+                self.referrers.remove(other, id);
             }
         }
-        let referrers = self.referrers_of(id);
-        self.referrers.remove(&id);
-        for referrer in referrers {
+        for referrer in self.referrers_of(id) {
+            self.referrers.remove(id, referrer);
             while let Some(name) = self.var_referring(referrer, id) {
                 self.set(referrer, name, Value::Actor(None));
             }
@@ -157,12 +152,12 @@ impl World {
 
     /// The actors with a variable that refers to this one, in order of id.
     pub(crate) fn referrers_of(&self, id: ActorId) -> Vec<ActorId> {
-        let mut referrers: Vec<ActorId> = self.referrers.get(&id).into_iter().flatten().copied().collect();
+        let mut referrers = Vec::from_iter(self.referrers.of(id));
         referrers.sort_unstable();
         referrers
     }
 
-    fn var_referring(&self, holder: ActorId, to: ActorId) -> Option<Name> {
+    pub(super) fn var_referring(&self, holder: ActorId, to: ActorId) -> Option<Name> {
         self.actor(holder).vars.iter().find(|(_, value)| *value == to.into()).map(|(name, _)| name)
     }
 
@@ -191,120 +186,13 @@ impl World {
         living.map(|(index, actor)| ActorId { index, generation: actor.generation })
     }
 
-    pub(crate) fn named(&self, name: Name) -> Option<ActorId> {
-        self.named.get(&name).copied()
-    }
-
     /// A value for a message, with an actor by its name.
     pub(crate) fn show(&self, value: Value) -> String {
         match value {
             Value::Actor(Some(id)) if self.is_alive(id) => {
-                self.actor(id).name.map_or(id.to_string(), |n| n.to_string())
+                self.name_of(id).map_or(id.to_string(), |n| n.to_string())
             }
             _ => value.to_string(),
         }
-    }
-}
-
-/// Variables.
-impl World {
-    #[inline]
-    pub(crate) fn get(&self, id: ActorId, name: Name) -> Option<Value> {
-        self.actor(id).vars.get(name)
-    }
-
-    pub(crate) fn get_as<T: VarType>(&self, id: ActorId, name: Name) -> Option<T> {
-        self.get(id, name)?.get()
-    }
-
-    /// Writes a value of the variable's own type, and wakes its watchers if that is a change.
-    /// Does nothing if the actor has no such variable.
-    #[inline]
-    pub(crate) fn set(&mut self, id: ActorId, name: Name, value: Value) {
-        let value = match value {
-            Value::Actor(other) => Value::Actor(other.filter(|&other| self.is_alive(other))),
-            other => other,
-        };
-        let Some((slot, watchers)) = self.actors[id.index()].vars.get_mut(name) else { return };
-        let old = std::mem::replace(slot, value);
-        if old == value {
-            return;
-        }
-        if let (Value::Actor(old), Value::Actor(new)) = (old, value) {
-            self.move_reference(id, old, new);
-        }
-        self.tell_watchers(id, name, old, watchers);
-    }
-
-    #[inline(always)]
-    fn tell_watchers(&mut self, id: ActorId, name: Name, old: Value, watchers: Watchers) {
-        if watchers != Watchers::NONE {
-            self.wake_watchers(id, watchers);
-            if watchers.includes(Watchers::ACROSS) {
-                self.hold_back(id, name, old);
-            }
-            if watchers.includes(Watchers::NETWORK) {
-                self.announce(id, News::Var(name));
-            }
-        }
-    }
-
-    fn move_reference(&mut self, holder: ActorId, old: Option<ActorId>, new: Option<ActorId>) {
-        if let Some(old) = old
-            && self.var_referring(holder, old).is_none()
-            && let Some(referrers) = self.referrers.get_mut(&old)
-        {
-            referrers.remove(&holder);
-        }
-        if let Some(new) = new {
-            self.referrers.entry(new).or_default().insert(holder);
-        }
-    }
-
-    /// Reads a variable for the host.
-    pub(crate) fn read(&self, id: ActorId, name: Name) -> Result<Value, Error> {
-        self.check(id)?;
-        let vars = &self.actor(id).vars;
-        vars.get(name).ok_or_else(|| Error::unknown("variable", name, vars.layout().names()))
-    }
-
-    pub(crate) fn read_as<T: VarType>(&self, id: ActorId, name: Name) -> Result<T, Error> {
-        let value = self.read(id, name)?;
-        value.get().ok_or(Error::WrongType { name, expected: value.ty(), found: T::TYPE })
-    }
-
-    /// Writes a variable for the host, or for another actor.
-    #[inline]
-    pub(crate) fn write(&mut self, id: ActorId, name: Name, value: Value) -> Result<(), Error> {
-        // A game writes floats such as speeds in every frame. No float is an enum, a reference or read-only.
-        if let Value::Float(new) = value
-            && new.is_finite()
-            && self.is_alive(id)
-            && let Some((Value::Float(held), watchers)) = self.actors[id.index()].vars.get_mut(name)
-        {
-            let old = std::mem::replace(held, new);
-            if old != new {
-                self.tell_watchers(id, name, Value::Float(old), watchers);
-            }
-            return Ok(());
-        }
-        self.check_and_write(id, name, value)
-    }
-
-    fn check_and_write(&mut self, id: ActorId, name: Name, value: Value) -> Result<(), Error> {
-        let value = Self::fit(name, self.read(id, name)?, value)?;
-        self.actor(id).vars.layout().check_word(name, value)?;
-        self.set(id, name, value);
-        Ok(())
-    }
-
-    /// `new` as a value that may replace `old`.
-    pub(crate) fn fit(name: Name, old: Value, new: Value) -> Result<Value, Error> {
-        if hidden::is_read_only(name) {
-            return Err(Error::ReadOnly(name));
-        }
-        let fitted =
-            new.coerce(old.ty()).ok_or(Error::WrongType { name, expected: old.ty(), found: new.ty() })?;
-        if fitted.is_finite() { Ok(fitted) } else { Err(Error::NotFinite(name)) }
     }
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::definition::{Chart, ROOT, RuleId, StateId};
 use super::line::Line;
-use super::shortcuts::RESTLESS;
+use super::rest::RESTLESS;
 use super::slot::Slot;
 use crate::base::{
     ActorId, Catalog, Event, Fields, Name, Time, Topic, Trace, Verdict, Work, World, clone_in_place,

@@ -1,45 +1,14 @@
 //! All the machines of one actor.
 
 use super::Chart;
-use super::definition::{ROOT, RunsOn, StateId};
+use super::definition::RunsOn;
 use super::delays::Delayed;
 use super::instance::{Machine, Run, Spares, Status};
 use super::mirror::Mirror;
 use super::several::Several;
-use super::shortcuts::RESTLESS;
 use crate::base::{
-    ActorId, Catalog, Error, Event, Name, Reach, Scope, System, Time, Topic, Trace, Verdict, World,
-    clone_in_place,
+    ActorId, Catalog, Error, Event, Name, Reach, Scope, System, Topic, Trace, Verdict, World, clone_in_place,
 };
-
-/// A state that a machine is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ActiveState {
-    /// The machine's chart.
-    pub chart: Name,
-    /// The state's own name.
-    pub state: Name,
-    /// Its dotted path in the chart.
-    pub path: Name,
-    /// Whether it has no states inside it.
-    pub is_leaf: bool,
-    /// How long it has been active, on the actor's clock.
-    pub time_in_state: Time,
-}
-
-impl ActiveState {
-    pub(super) fn new(chart: &Chart, id: StateId, elapsed: Time) -> Self {
-        let state = &chart.states[id];
-        Self {
-            chart: chart.name,
-            state: state.name,
-            path: state.path,
-            is_leaf: state.children.is_empty(),
-            time_in_state: elapsed,
-        }
-    }
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Machines {
@@ -117,7 +86,7 @@ impl Machines {
     #[inline(always)]
     pub(crate) fn tick(&mut self, charts: &Catalog<Chart>, world: &mut World, actor: ActorId) {
         if let Self { running: Several::One(only), rare: None } = self
-            && only.tick_at_rest(&charts[only.chart], world, actor).is_some()
+            && only.tick_at_rest(charts, world, actor).is_some()
         {
             return;
         }
@@ -138,23 +107,24 @@ impl Machines {
         }
         for machine in self.running.iter_mut() {
             let chart = &charts[machine.chart];
-            if is_tried || machine.tick_at_rest(chart, world, actor).is_none() {
+            if is_tried || machine.tick_at_rest(charts, world, actor).is_none() {
                 Run::new(machine, charts, world, actor).discreetly(Run::tick);
                 machine.come_to_rest(chart);
             }
         }
     }
 
-    /// Whether there is one machine, at rest, with no event waiting.
-    pub(crate) fn is_at_rest(&self) -> bool {
-        matches!(self, Self { running: Several::One(only), rare: None } if only.resting != RESTLESS && only.queue.is_empty())
+    /// Whether there is one machine, at rest, with no event waiting and some shortcut to take.
+    #[inline]
+    pub(crate) fn may_glide(&self, charts: &Catalog<Chart>) -> bool {
+        matches!(self, Self { running: Several::One(only), rare: None } if only.may_glide(&charts[only.chart]))
     }
 
     /// A tick for such a machine, with an event that was never queued. It sets no alarm. Says whether it could.
     #[inline(always)]
     pub(crate) fn glide(&mut self, charts: &Catalog<Chart>, event: Option<Name>, reach: Reach<'_>) -> bool {
         let Several::One(only) = &mut self.running else { return false };
-        only.glide(&charts[only.chart], event, reach).is_some()
+        only.glide(&charts[only.chart], event, reach)
     }
 
     /// Queues the results that the host has given for tasks.
@@ -228,37 +198,11 @@ impl Machines {
         received
     }
 
-    pub(crate) fn is_in(&self, charts: &Catalog<Chart>, state: Name) -> bool {
-        let mut found = self.mirrored().is_some_and(|mirror| mirror.is_in(charts, state));
-        visit(self.running.iter(), &mut |machine| {
-            let chart = &charts[machine.chart];
-            found |= chart.states_named(state).iter().any(|&id| machine.is_active(chart, id));
-        });
-        found
-    }
-
-    /// How many of the actor's machines are in the state.
-    pub(crate) fn count_in(&self, charts: &Catalog<Chart>, state: Name) -> i64 {
-        let is_named = |active: &&ActiveState| {
-            let named = |chart: &Chart| {
-                chart.states_named(state).iter().any(|&id| chart.states[id].path == active.path)
-            };
-            charts.get(active.chart).is_some_and(named)
-        };
-        self.active_states(charts, Time::MAX).iter().filter(is_named).count() as i64
-    }
-
     /// Drops its spare machines, and says whether it then holds no chart from this index on.
     pub(crate) fn let_go_of_charts_from(&mut self, first: u32) -> bool {
         self.rare.iter_mut().for_each(|rare| rare.spares = Spares::default());
         let mirrored = self.mirrored().into_iter().flat_map(Mirror::charts);
         self.running.iter().map(|machine| machine.chart).chain(mirrored).all(|chart| chart < first)
-    }
-
-    pub(crate) fn active_states(&self, charts: &Catalog<Chart>, now: Time) -> Vec<ActiveState> {
-        let mut active = states_of(self.running.iter(), charts, now);
-        active.extend(self.mirrored().into_iter().flat_map(|mirror| mirror.active_states(charts, now)));
-        active
     }
 }
 
@@ -270,23 +214,6 @@ impl Machines {
 
     pub(crate) fn mirrored(&self) -> Option<&Mirror> {
         self.rare.as_ref().map(|rare| &rare.mirror)
-    }
-
-    /// The active states, but for those of `run: local` charts.
-    pub(crate) fn shared_states(
-        &self,
-        charts: &Catalog<Chart>,
-        now: Time,
-        with_mirrored: bool,
-    ) -> Vec<ActiveState> {
-        let mut active = states_of(
-            self.running.iter().filter(|machine| charts[machine.chart].runs_on != RunsOn::Local),
-            charts,
-            now,
-        );
-        let mirror = self.mirrored().filter(|_| with_mirrored);
-        active.extend(mirror.into_iter().flat_map(|mirror| mirror.active_states(charts, now)));
-        active
     }
 
     /// Whether a machine that runs here has any use for the event.
@@ -346,24 +273,6 @@ pub(super) fn visit<'m>(
         visitor(machine);
         machine.children().iter().for_each(|child| visit([&child.machine], visitor));
     }
-}
-
-fn states_of<'m>(
-    machines: impl IntoIterator<Item = &'m Machine>,
-    charts: &Catalog<Chart>,
-    now: Time,
-) -> Vec<ActiveState> {
-    let mut active = Vec::new();
-    visit(machines, &mut |machine| {
-        let slots = machine
-            .slots
-            .iter()
-            .filter_map(|slot| Some((slot.state().filter(|&id| id != ROOT)?, slot.entered_at)));
-        active.extend(
-            slots.map(|(id, entered_at)| ActiveState::new(&charts[machine.chart], id, now - entered_at)),
-        );
-    });
-    active
 }
 
 impl Run<'_> {

@@ -1,7 +1,7 @@
 //! The states of machines that run on another computer. Nothing here runs an action or a task.
 
+use super::active::ActiveState;
 use super::definition::{Chart, Kind, ROOT, RunsOn, StateId};
-use super::machines::ActiveState;
 use super::transition::count;
 use crate::base::limits::MAX_MIRRORED;
 use crate::base::{ActorId, Catalog, EffectKind, Name, Time, World};

@@ -1,5 +1,6 @@
 //! Charts: event-driven state machines. A chart is the definition, and a machine is one running copy.
 
+mod active;
 mod buffer;
 mod builder;
 mod choosing;
@@ -23,6 +24,7 @@ mod mirror;
 mod noting;
 mod outline;
 mod queue;
+mod rest;
 mod resting;
 mod restoring;
 mod restoring_work;
@@ -40,6 +42,7 @@ mod transition;
 mod using;
 mod ways;
 
+pub use active::ActiveState;
 pub use builder::{ActionBuilder, ChartBuilder, RuleBuilder, StateBuilder};
 pub(crate) use definition::{Chart, RunsOn};
 #[cfg(feature = "schema")]
@@ -47,7 +50,6 @@ pub(crate) use forms::FORM;
 pub(crate) use inquiry::ChartInquiry;
 pub(crate) use linking::link;
 pub(crate) use loading::load;
-pub use machines::ActiveState;
 pub(crate) use machines::Machines;
 pub(crate) use mending::Mending;
 pub(crate) use using::find_uses;

@@ -4,9 +4,14 @@
 //! states a rule leaves and enters. A route is that answer, kept. Whatever has no route takes the general
 //! path, and so does everything while tracing is on. The two must give the same effects.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
 use super::definition::{Chart, Kind, Pattern, Rule, RuleId, StateId};
 use super::instance::{Origin, Pending, Run};
-use super::shortcuts::{self, Rest, Shortcut};
+use super::rest::Rest;
+use super::shortcuts::{self, Shortcut};
 use crate::base::Name;
 
 /// Every leaf repeats its ancestors' rules, so a chart's routes may hold only this many entries in all.
@@ -17,7 +22,10 @@ pub(super) struct Routes {
     /// Every rule that an event can meet, in the order it meets them. `None` if a deferral, `*`, a
     /// cooldown or a choice is among them.
     pub(super) by_event: Option<Box<[(Name, Route)]>>,
+    /// The events that first meet a sure rule with a shortcut.
+    sure_shortcuts: Box<[(Name, Arc<Shortcut>)]>,
     pub(super) by_timeout: Box<[Route]>,
+    pub(super) has_shortcuts: bool,
     pub(super) rest: Rest,
 }
 
@@ -27,26 +35,27 @@ pub(super) struct Route {
     /// Whether it has no guard, and no dot in the name of its event.
     pub(super) is_sure: bool,
     /// `None` if the rule does more than run actions and change plain states.
-    path: Option<Path>,
-    pub(super) shortcut: Option<Shortcut>,
+    pub(super) path: Option<Path>,
+    pub(super) shortcut: Option<Arc<Shortcut>>,
 }
 
 #[derive(Debug)]
 pub(super) struct Path {
     pub(super) left: Box<[StateId]>,
     pub(super) entered: Box<[StateId]>,
+    /// The outermost slot that it changes.
+    pub(super) first_slot: usize,
 }
 
 pub(super) fn plan(chart: &mut Chart) {
     if chart.states.iter().any(|state| state.kind == Kind::Parallel) {
         return;
     }
+    let leaves = Vec::from_iter((0..chart.states.len()).filter(|&id| chart.states[id].kind == Kind::Leaf));
+    leaves.iter().for_each(|&leaf| chart.states[leaf].routes.rest = Rest::of(chart, leaf));
     let (positions, mut spent) = (shortcuts::positions(chart), 0);
-    for leaf in 0..chart.states.len() {
+    for leaf in leaves {
         let bodies = || std::iter::once(leaf).chain(chart.ancestors(leaf)).map(|id| &chart.states[id].body);
-        if chart.states[leaf].kind != Kind::Leaf {
-            continue;
-        }
         let timeouts = || bodies().flat_map(|body| &body.timeouts).flat_map(|timeout| timeout.rules.clone());
         spent += (bodies().map(|body| body.on.len()).sum::<usize>() + timeouts().count())
             * chart.states[leaf].depth;
@@ -55,7 +64,8 @@ pub(super) fn plan(chart: &mut Chart) {
         }
         let route = |id: RuleId, is_dotted: bool| {
             let (rule, path) = (&chart.rules[id], path(chart, leaf, &chart.rules[id]));
-            let shortcut = path.as_ref().and_then(|path| Shortcut::along(chart, rule, path, &positions));
+            let shortcut =
+                path.as_ref().and_then(|path| Shortcut::along(chart, rule, path, &positions)).map(Arc::new);
             Route { rule: id, is_sure: rule.guard.is_none() && !is_dotted, path, shortcut }
         };
         let by_event = bodies().flat_map(|body| &body.on).map(|&(pattern, rule)| match pattern {
@@ -64,12 +74,30 @@ pub(super) fn plan(chart: &mut Chart) {
             }
             _ => None,
         });
-        let by_event = by_event.collect::<Option<_>>().filter(|_| bodies().all(|body| body.defer.is_empty()));
+        let by_event =
+            by_event.collect::<Option<Box<_>>>().filter(|_| bodies().all(|body| body.defer.is_empty()));
+        let by_timeout: Box<[Route]> = timeouts().map(|rule| route(rule, false)).collect();
+        let mut all = by_event.iter().flatten().map(|(_, route)| route).chain(&by_timeout);
         chart.states[leaf].routes = Routes {
+            has_shortcuts: all.any(|route| route.shortcut.is_some()),
+            sure_shortcuts: by_event.as_deref().map(sure_shortcuts).unwrap_or_default(),
             by_event,
-            by_timeout: timeouts().map(|rule| route(rule, false)).collect(),
-            rest: Rest::of(chart, leaf),
+            by_timeout,
+            rest: chart.states[leaf].routes.rest,
         };
+    }
+}
+
+fn sure_shortcuts(by_event: &[(Name, Route)]) -> Box<[(Name, Arc<Shortcut>)]> {
+    let mut met = FxHashSet::default();
+    let firsts = by_event.iter().filter(|(event, route)| met.insert(*event) && route.is_sure);
+    firsts.filter_map(|(event, route)| Some((*event, route.shortcut.clone()?))).collect()
+}
+
+impl Routes {
+    #[inline(always)]
+    pub(super) fn sure_shortcut(&self, event: Name) -> Option<&Shortcut> {
+        self.sure_shortcuts.iter().find(|(name, _)| *name == event).map(|(_, shortcut)| &**shortcut)
     }
 }
 
@@ -92,7 +120,8 @@ fn path(chart: &Chart, leaf: StateId, rule: &Rule) -> Option<Path> {
             && state.body.counters.is_empty()
             && !state.body.has_work()
     };
-    left.iter().chain(&entered).all(is_plain).then_some(Path { left, entered })
+    let first_slot = chart.states[*entered.first()?].slot;
+    left.iter().chain(&entered).all(is_plain).then_some(Path { left, entered, first_slot })
 }
 
 impl<'a> Run<'a> {
@@ -123,21 +152,16 @@ impl<'a> Run<'a> {
         }
     }
 
-    #[inline(always)]
-    fn follow(&mut self, route: &Route, cause: Option<&Pending>) -> bool {
+    /// Says whether it was a transition.
+    pub(super) fn follow(&mut self, route: &Route, cause: Option<&Pending>) -> bool {
         let Some(path) = &route.path else { return self.fire(&[route.rule], cause) };
         let (chart, rule) = (self.chart, &self.chart.rules[route.rule]);
-        let take = |it: &Shortcut| {
-            self.world.reach_for(self.actor).is_some_and(|reach| it.take(&mut self.machine.slots, reach))
-        };
-        if !route.shortcut.as_ref().is_some_and(take) {
-            for &id in &path.left {
-                self.leave_plain(id, &chart.states[id], cause, true);
-            }
-            self.perform(&rule.actions, rule.source, cause);
-            for &id in &path.entered {
-                self.enter_plain(id, &chart.states[id], cause, true);
-            }
+        for &id in &path.left {
+            self.leave_plain(id, &chart.states[id], cause, true);
+        }
+        self.perform(&rule.actions, rule.source, cause);
+        for &id in &path.entered {
+            self.enter_plain(id, &chart.states[id], cause, true);
         }
         self.recall_deferred();
         true

@@ -1,14 +1,12 @@
-//! Transitions whose actions, if they have any, only count, prepared so that nothing is left to look up.
+//! Transitions to a rest whose actions, if they have any, only count, prepared so that nothing is left to look up.
 
 use rustc_hash::FxHashMap;
 
-use super::definition::{Chart, Pace, ROOT, Rule, RunsOn, StateId};
+use super::definition::{Chart, Rule, StateId};
+use super::rest::{RESTLESS, Rest};
 use super::routes::Path;
 use super::slot::Slot;
 use crate::base::{Count, EffectKind, Name, Reach, Time};
-
-/// In place of a leaf, for a machine whose next tick must be the general one.
-pub(super) const RESTLESS: u16 = ROOT as u16;
 
 /// Where an actor would keep each of a chart's variables, if they came first.
 pub(super) type Positions = FxHashMap<Name, usize>;
@@ -41,46 +39,11 @@ enum Step {
     Exit([Name; 3]),
 }
 
-/// What a machine in some leaf does while no event moves it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) enum Rest {
-    Sleeps,
-    /// For the only timeout of its states, which has one rule.
-    Waits {
-        slot: u32,
-        after: Time,
-    },
-    /// Only the general tick can tell.
-    #[default]
-    Unknown,
-}
-
-impl Rest {
-    pub(super) fn of(chart: &Chart, leaf: StateId) -> Self {
-        let states = || std::iter::once(leaf).chain(chart.ancestors(leaf)).map(|id| &chart.states[id]);
-        let is_busy =
-            states().any(|it| !it.body.always.is_empty() || !it.body.tick.is_empty() || it.body.has_work());
-        let is_special =
-            chart.pace == Pace::Settle || chart.runs_on == RunsOn::Local || !chart.policies.is_empty();
-        let mut timeouts = states().flat_map(|state| state.body.timeouts.iter().map(|it| (state.slot, it)));
-        match (timeouts.next(), timeouts.next()) {
-            _ if is_busy || is_special => Self::Unknown,
-            (None, _) => Self::Sleeps,
-            (Some((slot, only)), None) if only.rules.len() == 1 => {
-                Self::Waits { slot: slot as u32, after: only.after }
-            }
-            _ => Self::Unknown,
-        }
-    }
-
-    /// What a machine that has come to rest in the leaf keeps as `resting`.
-    pub(super) fn leaf(self, leaf: StateId) -> u16 {
-        if matches!(self, Self::Unknown) { RESTLESS } else { leaf.try_into().unwrap_or(RESTLESS) }
-    }
-}
-
 impl Shortcut {
     pub(super) fn along(chart: &Chart, rule: &Rule, path: &Path, positions: &Positions) -> Option<Self> {
+        let leaf = *path.entered.last()?;
+        let then = chart.states[leaf].routes.rest;
+        let leaf = Some(then.leaf(leaf)).filter(|&leaf| leaf != RESTLESS)?;
         let exits = path.left.iter().map(|&id| &chart.states[id].body.exit);
         let entries = path.entered.iter().map(|&id| &chart.states[id].body.enter);
         let counts = sum(exits.chain([&rule.actions]).chain(entries).flat_map(|actions| actions.counts()))?;
@@ -92,17 +55,9 @@ impl Shortcut {
         // With no regions, each level of states has one slot.
         let occupant =
             |level: usize| path.entered.get(level).map_or(Slot::VACANT, |&id| Slot::new(id, Time::ZERO));
-        let first_slot = chart.states[*path.entered.first()?].slot;
         let levels = 0..path.left.len().max(path.entered.len());
-        let occupants = levels.map(|level| ((first_slot + level) as u32, occupant(level))).collect();
-        let leaf = *path.entered.last()?;
-        let then = Rest::of(chart, leaf);
-        Some(Self { counts, steps, occupants, leaf: then.leaf(leaf), then })
-    }
-
-    /// Whether it leaves the state in this slot.
-    pub(super) fn leaves(&self, slot: u32) -> bool {
-        self.occupants.first().is_some_and(|&(first, _)| first <= slot)
+        let occupants = levels.map(|level| ((path.first_slot + level) as u32, occupant(level))).collect();
+        Some(Self { counts, steps, occupants, leaf, then })
     }
 
     /// Makes the transition, unless a count or an effect needs more care. Says whether it did.
@@ -118,12 +73,10 @@ impl Shortcut {
             slots[slot as usize] = occupant;
         }
         if let Some(mut reporter) = states {
-            for step in &self.steps {
-                reporter.report(|| match *step {
-                    Step::Entry([chart, state, path]) => EffectKind::Entered { chart, state, path },
-                    Step::Exit([chart, state, path]) => EffectKind::Exited { chart, state, path },
-                });
-            }
+            reporter.report(self.steps.iter().map(|step| match *step {
+                Step::Entry([chart, state, path]) => EffectKind::Entered { chart, state, path },
+                Step::Exit([chart, state, path]) => EffectKind::Exited { chart, state, path },
+            }));
         }
         true
     }

@@ -26,12 +26,17 @@ impl Run<'_> {
 
     #[inline]
     pub(super) fn tick(&mut self) {
-        let mut moved = match (self.machine.status, self.chart.pace) {
+        let moved = match (self.machine.status, self.chart.pace) {
             (Status::Running, Pace::Tick) => self.tick_once(),
             (Status::Running, Pace::Settle) => self.tick_until_settled(),
             (Status::Between, _) => self.travel(),
             (Status::Finished | Status::Halted, _) => return,
         };
+        self.end_tick(moved);
+    }
+
+    #[inline]
+    pub(super) fn end_tick(&mut self, mut moved: bool) {
         if self.machine.extra.is_some() {
             moved |= self.finish_tick();
         }

@@ -43,15 +43,10 @@ impl Run<'_> {
     #[inline(always)]
     pub(super) fn perform(&mut self, actions: &Actions, state: StateId, cause: Option<&Pending>) {
         if !actions.is_empty() {
-            self.perform_in_full(actions, state, cause);
-        }
-    }
-
-    #[inline(never)]
-    fn perform_in_full(&mut self, actions: &Actions, state: StateId, cause: Option<&Pending>) {
-        actions.run(self.world, &self.frame(state, cause));
-        if !self.world.inward.is_empty() {
-            self.take_raised();
+            actions.run(self.world, &self.frame(state, cause));
+            if !self.world.inward.is_empty() {
+                self.take_raised();
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use super::term::Subject;
 use super::{Expr, Frame, Length, Term, assigned, request_with};
 use crate::base::{
     ActorId, Assignment, Birth, Command, Count, Cue, Delivery, EffectKind, Event, Fields, Location, Name,
-    Request, Value, Watchers, World, known,
+    Request, Value, World, known,
 };
 
 /// Named expressions: an action's `field=EXPR` values, or a task's `with`.
@@ -130,7 +130,7 @@ impl Actions {
         self.list.iter().map(Action::as_count)
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn run(&self, world: &mut World, frame: &Frame<'_>) {
         for action in &self.list {
             action.run(world, frame);
@@ -139,7 +139,6 @@ impl Actions {
 }
 
 impl Action {
-    #[inline]
     fn as_count(&self) -> Option<Count> {
         let Self::Assign { var, how, value: Expr { root: Term::Constant(Value::Int(by)), .. } } = *self
         else {
@@ -152,25 +151,20 @@ impl Action {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&self, world: &mut World, frame: &Frame<'_>) {
-        if !self.as_count().is_some_and(|count| world.actor_mut(frame.actor).vars.count(count)) {
-            self.run_in_full(world, frame);
+        match *self {
+            Self::Assign { var, how, ref value }
+                if value.assign_at_a_glance(world, frame.actor, var, how).is_some() => {}
+            _ => self.run_in_full(world, frame),
         }
     }
 
+    #[inline(never)]
     fn run_in_full(&self, world: &mut World, frame: &Frame<'_>) {
         match self {
             Self::Assign { var, how, value: expr } => {
                 let value = expr.value(world, frame);
-                // A number that nothing watches has no word to check, and nobody to tell.
-                if let Some((held @ (Value::Int(_) | Value::Float(_)), Watchers::NONE)) =
-                    world.actor_mut(frame.actor).vars.get_mut(*var)
-                    && let (new, None) = assigned(*held, *how, value)
-                {
-                    *held = new;
-                    return;
-                }
                 let Some(old) = world.get(frame.actor, *var) else { return };
                 if let Err(error) = world.actor(frame.actor).vars.layout().check_word(*var, value) {
                     return world.warn(frame.actor, expr.location, error.to_string());

@@ -38,8 +38,8 @@ fn axes(value: Value) -> [f32; 3] {
     value.get::<Vec3>().map_or([value.get().unwrap_or(0.0); 3], Into::into)
 }
 
-#[inline]
-fn ints(operator: Operator, a: i64, b: i64, fault: &mut Fault) -> i64 {
+#[inline(always)]
+pub(super) fn ints(operator: Operator, a: i64, b: i64, fault: &mut Fault) -> i64 {
     let (exact, nearest): (_, fn(i64, i64) -> i64) = match operator {
         Operator::Add => (a.checked_add(b), i64::saturating_add),
         Operator::Subtract => (a.checked_sub(b), i64::saturating_sub),
@@ -57,8 +57,8 @@ fn ints(operator: Operator, a: i64, b: i64, fault: &mut Fault) -> i64 {
     })
 }
 
-#[inline]
-fn floats(operator: Operator, a: f32, b: f32, fault: &mut Fault) -> f32 {
+#[inline(always)]
+pub(super) fn floats(operator: Operator, a: f32, b: f32, fault: &mut Fault) -> f32 {
     let result = match operator {
         Operator::Add => a + b,
         Operator::Subtract => a - b,

@@ -1,10 +1,8 @@
 //! Works out the value of an expression.
 
-use std::cmp::Ordering;
-
 use super::arithmetic::{Fault, calculate, finite};
 use super::term::{Comparison, Expr, Function, Operator, Subject, Term};
-use crate::base::{ActorId, Fields, Rng, Time, Type, Value, Vars, Vec3, World};
+use crate::base::{ActorId, Fields, Rng, Time, Type, Value, Vec3, World};
 
 /// Where an expression or an action runs.
 #[derive(Clone, Copy)]
@@ -51,20 +49,8 @@ impl Expr {
 
     #[inline]
     pub(crate) fn holds(&self, world: &mut World, frame: &Frame<'_>) -> bool {
-        matches!(self.value(world, frame), Value::Bool(true))
-    }
-
-    /// Whether it holds, if it only tests the actor's own variables and compares them with constants.
-    #[inline]
-    pub(crate) fn holds_at_a_glance(&self, vars: &Vars) -> Option<bool> {
-        glance(&self.root, vars)
-    }
-
-    /// The value, if it is just a float variable of the actor's own.
-    #[inline]
-    pub(crate) fn float_at_a_glance(&self, vars: &Vars) -> Option<f32> {
-        let Term::Var { of: Subject::Own, name, ty: Type::Float } = self.root else { return None };
-        if let Value::Float(float) = vars.get(name)? { Some(float) } else { None }
+        let quick = world.vars_of(frame.actor).and_then(|vars| self.at_a_glance(vars));
+        quick.unwrap_or_else(|| matches!(self.value(world, frame), Value::Bool(true)))
     }
 
     /// The value, with nothing reported and nothing changed.
@@ -107,6 +93,7 @@ impl Expr {
         }
     }
 
+    #[inline(never)]
     fn evaluate(&self, world: &mut World, frame: &Frame<'_>) -> Value {
         let mut evaluator = Evaluator::new(world, frame);
         let value = evaluator.value(&self.root);
@@ -193,7 +180,7 @@ impl<'a> Evaluator<'a> {
             Term::And(ref pair) => Value::Bool(self.holds(&pair[0]) && self.holds(&pair[1])),
             Term::Or(ref pair) => Value::Bool(self.holds(&pair[0]) || self.holds(&pair[1])),
             Term::Compare(how, ref pair) => {
-                Value::Bool(compare(how, self.operand(&pair[0]), self.operand(&pair[1])))
+                Value::Bool(how.holds(self.operand(&pair[0]), self.operand(&pair[1])))
             }
             Term::Calculate(operator, ref pair) => {
                 calculate(operator, self.operand(&pair[0]), self.operand(&pair[1]), &mut self.fault)
@@ -214,8 +201,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call(&mut self, function: Function, arguments: &[Term]) -> Value {
-        let lesser = |a, b| if compare(Comparison::Less, b, a) { b } else { a };
-        let greater = |a, b| if compare(Comparison::Greater, b, a) { b } else { a };
+        let lesser = |a, b| if Comparison::Less.holds(b, a) { b } else { a };
+        let greater = |a, b| if Comparison::Greater.holds(b, a) { b } else { a };
         let mut values = arguments.iter().map(|argument| self.value(argument));
         let mut next = || values.next().unwrap_or(Value::Int(0));
         match function {
@@ -257,37 +244,4 @@ impl<'a> Evaluator<'a> {
             _ => Value::Float(rng.unit()),
         }
     }
-}
-
-fn glance(term: &Term, vars: &Vars) -> Option<bool> {
-    match *term {
-        Term::Var { of: Subject::Own, name, .. } => vars.get(name)?.get(),
-        Term::Compare(how, ref pair) => match **pair {
-            [Term::Var { of: Subject::Own, name, ty }, Term::Constant(constant)] => {
-                Some(compare(how, vars.get(name).filter(|value| value.ty() == ty)?, constant))
-            }
-            _ => None,
-        },
-        Term::Not(ref inner) => Some(!glance(inner, vars)?),
-        Term::And(ref pair) => Some(glance(&pair[0], vars)? && glance(&pair[1], vars)?),
-        Term::Or(ref pair) => Some(glance(&pair[0], vars)? || glance(&pair[1], vars)?),
-        _ => None,
-    }
-}
-
-#[inline]
-fn compare(how: Comparison, left: Value, right: Value) -> bool {
-    let order = match (left, right) {
-        (Value::Int(a), Value::Int(b)) => Some(a.cmp(&b)),
-        (Value::Float(a), Value::Float(b)) => a.partial_cmp(&b),
-        _ => (left == right).then_some(Ordering::Equal),
-    };
-    order.map_or(how == Comparison::Unequal, |order| match how {
-        Comparison::Equal => order.is_eq(),
-        Comparison::Unequal => order.is_ne(),
-        Comparison::AtMost => order.is_le(),
-        Comparison::AtLeast => order.is_ge(),
-        Comparison::Less => order.is_lt(),
-        Comparison::Greater => order.is_gt(),
-    })
 }

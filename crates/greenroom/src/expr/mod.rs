@@ -10,6 +10,7 @@ mod declaration;
 mod enums;
 mod errand;
 mod eval;
+mod glance;
 mod length;
 mod lifecycle_syntax;
 mod mistake;

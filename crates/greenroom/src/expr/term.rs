@@ -22,6 +22,30 @@ words! {
     }
 }
 
+impl Comparison {
+    #[inline]
+    pub(super) fn holds(self, left: Value, right: Value) -> bool {
+        match (left, right) {
+            (Value::Int(left), Value::Int(right)) => self.orders(left, right),
+            (Value::Float(left), Value::Float(right)) => self.orders(left, right),
+            _ if left == right => self.orders((), ()),
+            _ => self == Self::Unequal,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn orders<T: PartialOrd>(self, left: T, right: T) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::AtMost => left <= right,
+            Self::AtLeast => left >= right,
+            Self::Less => left < right,
+            Self::Greater => left > right,
+        }
+    }
+}
+
 words! {
     pub(crate) enum Operator {
         Add = "+",

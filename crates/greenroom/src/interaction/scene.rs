@@ -124,12 +124,20 @@ impl Scene<'_> {
     }
 
     /// For any actor. A host may call this every frame: the same place wakes nobody.
-    #[inline]
-    pub(crate) fn set_place(&mut self, id: ActorId, place: Place) {
+    /// Says whether that is a move.
+    #[inline(always)]
+    pub(crate) fn set_place(&mut self, id: ActorId, place: Place) -> bool {
         let old = self.world.actor_mut(id).place.replace(place);
-        if old == Some(place) {
-            return;
+        let has_moved = old != Some(place);
+        let takes_part = || self.state.characters.get(id).is_some() || self.state.objects.get(id).is_some();
+        if has_moved && (self.is_server() || takes_part()) {
+            self.follow_move(id, old, place);
         }
+        has_moved
+    }
+
+    #[inline(never)]
+    fn follow_move(&mut self, id: ActorId, old: Option<Place>, place: Place) {
         if let Some(old) = old.filter(|_| self.is_server()) {
             self.leave_trail(id, old);
         }

@@ -213,7 +213,7 @@ impl Pair<'_> {
 
     /// A decision about the object, placed at the start of its file.
     pub(super) fn trace(self, world: &World, verdict: Verdict, reason: impl Into<String>) -> Trace {
-        let subject = world.actor(self.id).name.unwrap_or(self.def.name);
+        let subject = world.name_of(self.id).unwrap_or(self.def.name);
         Trace::new(self.def.name, subject, verdict, reason)
             .at(self.def.location)
             .about([Topic::Use(Some(self.id))])

@@ -106,7 +106,7 @@ pub(super) fn appearance(runtime: &Runtime, actor: ActorId, is_owned: bool, is_n
     Appearance {
         id: actor.to_parts(),
         recipe: runtime.blueprint_of(actor).and_then(|blueprint| blueprint.recipe.clone()),
-        name: record.name,
+        name: runtime.world.name_of(actor),
         place: record.place,
         is_owned,
         pause: Pause::of(runtime, actor),

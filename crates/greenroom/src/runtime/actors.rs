@@ -23,7 +23,7 @@ impl Runtime {
 
     /// The name that a living actor was spawned with.
     pub fn name_of(&self, actor: ActorId) -> Option<Name> {
-        self.exists(actor).then(|| self.world.actor(actor).name)?
+        self.exists(actor).then(|| self.world.name_of(actor))?
     }
 
     /// The [kind](crate::Spawn::new) that a living actor was spawned with, which tells the game how to draw it.
@@ -94,6 +94,7 @@ impl Runtime {
     /// [`Error::NoSuchActor`], or [`Error::Unknown`] if the actor has no such variable. [`Error::WrongType`],
     /// [`Error::NotFinite`] or [`Error::NotInEnum`] if the value does not fit it, and [`Error::ReadOnly`] if it is
     /// the runtime's own.
+    #[inline]
     pub fn set(
         &mut self,
         actor: ActorId,

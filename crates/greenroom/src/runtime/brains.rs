@@ -189,7 +189,16 @@ impl Runtime {
         self.brains.remove(actor);
     }
 
+    #[inline]
     pub(super) fn tick_brains(&mut self, queries: &dyn Queries) {
+        if self.world.is_any_awake(System::Brain) {
+            self.step_brains(queries);
+        }
+        self.sensing().spread_alerts();
+    }
+
+    #[inline(never)]
+    fn step_brains(&mut self, queries: &dyn Queries) {
         let Self { library, world, brains, senses, machines, .. } = self;
         world.for_each_awake(System::Brain, |world, actor| {
             let Some(brain) = brains.get_mut(actor) else { return };
@@ -197,7 +206,6 @@ impl Runtime {
             let charts = StateCharts { charts: &library.charts, machines };
             Mind { def: &library.brains[brain.definition], brain, world, charts, actor }.step();
         });
-        self.sensing().spread_alerts();
     }
 
     pub(super) fn deliver_request(&mut self, to: ActorId, request: Request, location: Location) {

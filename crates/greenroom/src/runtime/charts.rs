@@ -47,7 +47,7 @@ impl Runtime {
 
     /// Queues a bare event for an actor that has only a machine to take it. Says whether it did.
     #[inline(always)]
-    fn post(&mut self, id: ActorId, event: Name) -> bool {
+    pub(super) fn post(&mut self, id: ActorId, event: Name) -> bool {
         let Self { world, machines, interaction, .. } = self;
         let is_posted = world.is_alive(id)
             && !world.is_networked()

@@ -64,7 +64,7 @@ impl Grants {
 
 impl Grant {
     pub(super) fn reaches(&self, world: &World, actor: ActorId) -> bool {
-        self.to.iter().any(|&to| world.has_tag(actor, to) || world.actor(actor).name == Some(to))
+        self.to.iter().any(|&to| world.has_tag(actor, to) || world.name_of(actor) == Some(to))
     }
 }
 

@@ -25,9 +25,7 @@ impl Runtime {
         if !place.heading.is_finite() {
             return Err(Error::NotFinite(known!("heading")));
         }
-        let has_moved = self.world.actor(actor).place != Some(place);
-        self.scene().set_place(actor, place);
-        if has_moved {
+        if self.scene().set_place(actor, place) {
             self.world.announce(actor, News::Moved);
             self.sensing().notice_place(actor);
         }

@@ -30,7 +30,7 @@ rewind!(Machine { tracked: [lone], copied: [chart], kept: [] });
 
 impl Restorable for Machine {
     fn core(&self) -> &Runtime {
-        self.lone.read()
+        self.lone.setting()
     }
 
     fn core_mut(&mut self) -> &mut Runtime {
@@ -69,17 +69,17 @@ impl Machine {
     /// # Errors
     /// As [`Runtime::is_in`].
     pub fn is_in(&self, state: impl Into<Name>) -> Result<bool, Error> {
-        self.lone.read().is_in(self.lone.actor, state)
+        self.lone.is_in(state.into())
     }
 
     /// As [`Runtime::active_states`].
     pub fn active_states(&self) -> Vec<ActiveState> {
-        self.lone.read().active_states(self.lone.actor).unwrap_or_default()
+        self.lone.active_states()
     }
 
     /// Whether it has reached a top-level final state, or has despawned itself.
     pub fn has_finished(&self) -> bool {
-        self.lone.read().has_finished(self.lone.actor, self.chart).unwrap_or(true)
+        self.lone.has_finished(self.chart)
     }
 
     /// Reads a variable.
@@ -87,7 +87,7 @@ impl Machine {
     /// # Errors
     /// As [`Runtime::get`].
     pub fn get<T: VarType>(&self, var: impl Into<Name>) -> Result<T, Error> {
-        self.lone.read().get(self.lone.actor, var)
+        self.lone.get(var.into())
     }
 
     /// Writes a variable.
@@ -140,7 +140,7 @@ impl Machine {
     /// If the save makes no sense, or is not of a `Machine` with this chart. Nothing has then changed.
     pub fn load(&mut self, save: &Save) -> Result<Vec<Repair>, SaveError> {
         let saved: Option<(ActorId, Name)> = save.state.get("machine").map_err(SaveError::unfit)?;
-        let find = |chart| self.lone.read().library.find_chart(chart);
+        let find = |chart| self.lone.setting().library.find_chart(chart);
         let (actor, _) = (saved.filter(|&(_, chart)| find(chart) == find(self.chart)))
             .ok_or(SaveError::Unsuitable("it is not of a `Machine` with this chart"))?;
         let repairs = self.lone.write().load(save)?;
@@ -151,7 +151,7 @@ impl Machine {
     /// As [`Runtime::reload`]. If its chart is gone, it has finished.
     pub fn reload(&mut self, library: Library) -> Vec<Repair> {
         let repairs = self.lone.write().reload(library);
-        let library = &self.lone.read().library;
+        let library = &self.lone.setting().library;
         self.chart =
             library.find_chart(self.chart).map_or(self.chart, |chart| library.charts.names()[chart as usize]);
         repairs

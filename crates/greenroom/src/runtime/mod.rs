@@ -47,7 +47,7 @@ pub use why::{Explanation, Question, Reason};
 pub(crate) use world_actor::Visitor;
 
 use crate::animator::Animator;
-use crate::base::{CopyOnWrite, Effects, PerActor, Queries, Rng, Time, World, rewind};
+use crate::base::{CopyOnWrite, Effects, PerActor, Queries, Rng, System, Time, World, rewind};
 use crate::brain::{Brain, Senses};
 use crate::chart::Machines;
 use crate::experience::Experiences;
@@ -162,6 +162,7 @@ impl Runtime {
                 "this tick is refused: tick the `Server` or the `Client`, not its runtime",
             );
         } else {
+            effects.lend_to(&mut self.world.effects);
             self.advance(dt.into(), queries);
         }
         self.flush(effects);
@@ -182,11 +183,15 @@ impl Runtime {
         self.apply_outbox();
         self.tick_brains(queries);
         self.apply_outbox();
-        self.tick_interaction(queries);
+        if self.world.is_any_awake(System::Interaction) || self.interaction.shared.has_petitions() {
+            self.tick_interaction(queries);
+        }
         self.apply_outbox();
         self.tick_charts();
         self.apply_outbox();
-        self.tick_animators();
+        if self.world.is_any_awake(System::Animator) {
+            self.tick_animators();
+        }
         self.apply_outbox();
     }
 

@@ -258,7 +258,7 @@ impl Runtime {
         brain.inspect(|&brain| self.attach_brain(id, brain));
         self.place_charts(id, charts, |_| true);
         self.equip(id);
-        if self.world.actor(id).name == Some(world_name()) {
+        if self.world.name_of(id) == Some(world_name()) {
             self.greet_local_player();
         }
     }

@@ -30,6 +30,22 @@ layers:
   - { name: arms, sync: legs, weight: x - 1, motions: { move: { clip: walk } } }
 ";
 
+#[test]
+fn a_walker_stays_awake_while_his_pace_changes_and_then_sleeps_until_his_next_step() {
+    let mut runtime = Runtime::new(library(&[("walker.animator.yaml", WALKER)]));
+    let walker = runtime.spawn("walker").unwrap();
+    let mut tick = |pace: f32| {
+        let mut effects = Effects::new();
+        runtime.set(walker, "pace", pace).unwrap();
+        runtime.tick(Time::from_millis(100), &(), &mut effects);
+        let is_left = |kind: &EffectKind| matches!(kind, EffectKind::Emitted { name, .. } if *name == "left");
+        (runtime.awake_count(), effects.iter().any(|effect| is_left(&effect.kind)))
+    };
+    // The left foot lands 0.325 s into the walk.
+    let ticks = [0.25, 0.75, 1.0, 1.0, 1.0, 1.0].map(&mut tick);
+    assert_eq!(ticks, [(0, false), (1, false), (1, false), (0, false), (0, true), (0, false)]);
+}
+
 fn write() -> impl Strategy<Value = (&'static str, f32)> {
     let value = |low: i8, high: i8| (low..=high).prop_map(|quarters| f32::from(quarters) / 4.0);
     prop_oneof![8 => (Just("x"), value(0, 12)), 2 => (Just("pace"), value(-2, 8)), 1 => (Just("shift"), value(-6, 6))]

@@ -9,6 +9,7 @@ mod moves;
 mod observer;
 mod plain;
 mod project;
+mod sums;
 mod yaml;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -99,12 +99,24 @@ fn play(
     (effects, states)
 }
 
-/// The effects and the checksums of a machine that runs alone, and is now and then saved or rolled back.
-fn play_alone(bytes: &[u8], moves: &[Vec<u8>], is_traced: bool) -> (Effects, Vec<u64>) {
+/// All that a game can read of it, without making it take the general path.
+fn read(machine: &Machine) -> String {
+    let (is_in, counts) =
+        (STATES.map(|state| machine.is_in(state)), ["n", "m", "f", "z"].map(|var| machine.get::<i64>(var)));
+    format!(
+        "{:?} {is_in:?} {counts:?} {:?} {}",
+        machine.active_states(),
+        machine.is_in("d"),
+        machine.has_finished()
+    )
+}
+
+/// The effects, checksums and readings of a machine that runs alone, and is now and then saved or rolled back.
+fn play_alone(bytes: &[u8], moves: &[Vec<u8>], is_traced: bool) -> (Effects, Vec<u64>, Vec<String>) {
     let library = support::library(&[("one.chart.yaml", &chart(&mut Dice::new(bytes)))]);
     let (mut machine, mut effects) = (Machine::new(library.clone(), "one").unwrap(), Effects::new());
     machine.set_tracing(is_traced);
-    let (mut snapshot, mut checksums) = (machine.snapshot(), Vec::new());
+    let (mut snapshot, mut checksums, mut readings) = (machine.snapshot(), Vec::new(), Vec::new());
     for mut dice in moves.iter().map(|bytes| Dice::new(bytes)) {
         if !dice.one_in(4) {
             assert!(machine.send(library.event(dice.pick(&EVENTS)).unwrap()).unwrap());
@@ -118,23 +130,25 @@ fn play_alone(bytes: &[u8], moves: &[Vec<u8>], is_traced: bool) -> (Effects, Vec
             5 => machine.restore(&snapshot),
             6 => checksums.push(machine.checksum()),
             7 if dice.one_in(4) => machine.set("time_scale", 0.5).unwrap(),
+            8 => machine = machine.clone(),
+            9..14 => readings.push(read(&machine)),
             _ => {}
         }
-        machine.tick(Time::from_millis(100), &mut effects);
+        machine.tick(Time::from_millis(dice.pick(&[100, 100, 30, 0])), &mut effects);
     }
     checksums.push(machine.checksum());
     machine.shutdown(&mut effects);
-    (effects, checksums)
+    (effects, checksums, readings)
 }
 
 proptest! {
     #![proptest_config(Config { cases: 200, ..seeded() })]
 
     #[test]
-    fn shortcuts_change_nothing_for_a_machine_that_runs_alone(chart in vec(any::<u8>(), 250), moves in vec(vec(any::<u8>(), 4), 0..120)) {
+    fn shortcuts_change_nothing_for_a_machine_that_runs_alone(chart in vec(any::<u8>(), 250), moves in vec(vec(any::<u8>(), 5), 0..120)) {
         let [traced, quick] = [true, false].map(|is_traced| play_alone(&chart, &moves, is_traced));
         assert_same_but_for_traces(&traced.0, &quick.0);
-        prop_assert_eq!(traced.1, quick.1);
+        prop_assert_eq!((traced.1, traced.2), (quick.1, quick.2));
     }
 
     #[test]

@@ -35,7 +35,8 @@ impl Loader<'_> {
         let Some(clip) = keys.get("clip").and_then(|node| self.find_clip(node)) else { return Child::Empty };
         motion.has_events |= !self.clips[clip].events.is_empty();
         motion.loops |= self.clips[clip].loops;
-        motion.leaves.push(Leaf { clip, node: above.node, timing: above.timing });
+        let length = self.clips[clip].length.flicks() as f64;
+        motion.leaves.push(Leaf { clip, length, node: above.node, timing: above.timing });
         Child::Leaf(motion.leaves.len() - 1)
     }
 

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Rewind;
 use super::changes::Reader;
 use super::trie::Trie;
+use crate::base::growth::Roomy;
 use crate::base::{ActorId, Name, TaskId};
 
 /// What can be filed in an image.
@@ -45,7 +46,7 @@ impl Key for [i32; 2] {
 /// It reads as a hash map. The only ways to write are those that mark the key.
 #[derive(Clone)]
 pub(crate) struct TrackedMap<K, V> {
-    entries: FxHashMap<K, V>,
+    entries: Roomy<K, V>,
     /// For each [`Reader`], the keys that have changed. `None` if it must look at everything.
     changed: [Option<FxHashSet<K>>; 2],
     image: Trie<(K, V)>,
@@ -65,7 +66,7 @@ impl<K: Key, V> TrackedMap<K, V> {
 
     pub(crate) fn insert(&mut self, key: K, value: V) -> Option<V> {
         self.mark(key);
-        self.entries.insert(key, value)
+        self.entries.put(key, value)
     }
 
     pub(crate) fn remove(&mut self, key: &K) -> Option<V> {
@@ -137,13 +138,13 @@ impl<K: Key, V: Clone> Rewind for TrackedMap<K, V> {
 
 impl<K, V> Default for TrackedMap<K, V> {
     fn default() -> Self {
-        Self { entries: FxHashMap::default(), changed: [None, None], image: Trie::Empty }
+        Self { entries: Roomy::default(), changed: [None, None], image: Trie::Empty }
     }
 }
 
 impl<K: Key, V> FromIterator<(K, V)> for TrackedMap<K, V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
-        Self { entries: entries.into_iter().collect(), ..Self::default() }
+        Self { entries: FxHashMap::from_iter(entries).into(), ..Self::default() }
     }
 }
 
@@ -158,7 +159,7 @@ impl<K, V> Deref for TrackedMap<K, V> {
 
 impl<K: fmt::Debug, V: fmt::Debug> fmt::Debug for TrackedMap<K, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.entries.fmt(f)
+        FxHashMap::fmt(&self.entries, f)
     }
 }
 

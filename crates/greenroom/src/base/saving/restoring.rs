@@ -21,7 +21,7 @@ pub(crate) struct Restoring<'a> {
 
 impl Restoring<'_> {
     pub(crate) fn repair(&mut self, kind: RepairKind, what: String) {
-        let name = self.actor.and_then(|actor| self.world.actor(actor).name);
+        let name = self.actor.and_then(|actor| self.world.name_of(actor));
         let repair = Repair { actor: self.actor, name, kind, message: what };
         // A state may be met several times: as active, in a history, and in a queue.
         let latest = self.repairs.iter().rev().take(64);

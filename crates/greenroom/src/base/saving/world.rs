@@ -4,15 +4,17 @@ use std::cmp::Reverse;
 use std::num::NonZeroU32;
 
 use super::{
-    Count, Describe, Fit, Part, RenamedVars, Restore, Saved, Scribe, Unfit, describe, list, maybe, record,
-    saved,
+    Count, Describe, Fit, Part, RenamedVars, Restore, Saved, Scratch, Scribe, Unfit, describe, list, maybe,
+    record, saved,
 };
 use crate::base::across::Across;
 use crate::base::actor::Actor;
+use crate::base::alarms::WorldClock;
 use crate::base::clock::{Clock, FullClock, Pause};
 use crate::base::limits::{MAX_ACTORS, MAX_HOLDS};
 use crate::base::pace::Pace;
-use crate::base::schedule::{SYSTEMS, Schedule, WorldClock};
+use crate::base::referrers::Referrers;
+use crate::base::schedule::{SYSTEMS, Schedule};
 use crate::base::tags::Tags;
 use crate::base::task::{Entry, Tasks};
 use crate::base::wiring::Wiring;
@@ -72,7 +74,14 @@ impl World {
             return None;
         }
         describe!(out, Actor = actor;
-            saved { generation = generation.get(), alive, name, standing, place, clock, rng, vars }
+            saved { generation = generation.get() }
+            inline {
+                alive = {
+                    out.field("alive", alive);
+                    out.field("name", self.name_of(id));
+                },
+            }
+            saved { standing, place, clock, rng, vars }
             aside {
                 systems,
                 // The rest are left over from the slot's last actor, and wake nothing.
@@ -95,8 +104,8 @@ impl World {
                 wiring = out.field("wiring", self.wires(wiring)),
                 tags = describe!(out, Tags = tags; scratch { members } apart { worn }),
             }
-            aside { vacant = &**vacant, effects }
-            derived { named = named.len(), spawn_depth, inward, basis }
+            aside { vacant = &**vacant, effects = &**effects }
+            derived { naming as "named" = naming.bearers.len(), spawn_depth, inward, basis }
             scratch { referrers }
             apart { actors }
             kept { role, journal, tracing, omits_states, reached, history }
@@ -113,11 +122,13 @@ impl World {
     }
 }
 
+impl Scratch for Referrers {}
+
 impl Schedule {
     fn describe_fields(&self, out: &mut Scribe) {
         fn clock(clock: &WorldClock) -> impl Part {
             record(
-                move |out| describe!(out, WorldClock = clock; saved { now, before_tick } apart { alarms, resumes, rung_until }),
+                move |out| describe!(out, WorldClock = clock; saved { now, before_tick } apart { alarms, resumes }),
             )
         }
         describe!(out, Self = self;
@@ -189,7 +200,7 @@ impl World {
             self.tasks.entries.insert(entry.task.id, entry);
             Ok(())
         })?;
-        self.effects = saved.get("effects")?;
+        *self.effects.edit() = saved.get("effects")?;
         Ok(())
     }
 
@@ -204,13 +215,13 @@ impl World {
             alarm: Time::MAX,
             clock: Clock::starting_at(Time::ZERO, 0),
             standing: Standing::Own,
-            name: None,
             place: None,
             vars: Vars::default(),
             rng: self.rng,
         };
+        let mut name = None;
         if actor.alive {
-            (actor.name, actor.standing) = (saved.get("name")?, saved.get("standing")?);
+            (name, actor.standing) = (saved.get("name")?, saved.get("standing")?);
             (actor.place, actor.clock, actor.rng) =
                 (saved.get("place")?, saved.get("clock")?, saved.get("rng")?);
         }
@@ -220,13 +231,13 @@ impl World {
         Unfit::unless(clock.pauses().len() <= 2 * MAX_HOLDS, "has too many pauses")?;
         let resumes = &mut self.schedule.clocks[usize::from(clock.runs_while_paused())].resumes;
         resumes.extend(clock.resumes_at().map(|end| Reverse((end, id))));
-        let namesake = actor.name.and_then(|name| self.named.insert(name, id));
+        let namesake = name.and_then(|name| self.naming.give(id, name));
         self.actors.push(actor);
         Unfit::unless(namesake.is_none(), "has the name of another")
     }
 
     pub(super) fn note_reference(&mut self, holder: ActorId, to: ActorId) {
-        self.referrers.entry(to).or_default().insert(holder);
+        self.referrers.add(to, holder);
     }
 
     /// Restores what is on its way, once the actors have their variables.
@@ -260,7 +271,7 @@ impl World {
             let systems = saved.get::<Vec<System>>("systems")?.into_iter();
             actor.systems = systems.fold(actor.systems, |all, system| all | system.into());
             let (alarm, clock) = (actor.alarm, usize::from(actor.clock.runs_while_paused()));
-            self.schedule.clocks[clock].file(alarm, id.index);
+            self.schedule.clocks[clock].alarms.file(alarm, id.index);
             saved.get::<Vec<System>>("awake")?.into_iter().for_each(|system| self.wake(id, system));
         }
         Ok(())

@@ -3,7 +3,9 @@
 use super::definition::SensesDef;
 use super::observer::Observer;
 use super::stimuli::Shout;
-use crate::base::{ActorId, Catalog, Grid, Name, PerActor, Queries, Time, Type, Vec3, World, hidden, rewind};
+use crate::base::{
+    ActorId, Catalog, Grid, Name, PerActor, Place, Queries, Time, Type, Vec3, World, hidden, rewind,
+};
 use crate::brain::definition::{BrainDef, var};
 use crate::brain::state::State;
 
@@ -88,8 +90,23 @@ impl Sensing<'_> {
 
     /// An actor has spawned, moved or turned. Whoever may now see something is roused.
     pub(crate) fn notice_place(&mut self, actor: ActorId) {
-        let Self { defs, senses, world } = self;
+        let Self { senses, world, .. } = self;
         let Some(place) = world.actor(actor).place else { return };
+        // Most moves are far from any target, and then need not even fetch the observer.
+        let is_settled = senses.placed_observers.shift(actor, place.at)
+            && !senses.placed_targets.may_have_any_near(place.at, senses.longest_sight);
+        if !is_settled {
+            self.place_observer(actor, place);
+        }
+        let Self { senses, world, .. } = self;
+        if senses.watched_tags.iter().any(|&tag| world.has_tag(actor, tag)) {
+            self.place_target(actor, place);
+        }
+    }
+
+    #[inline(never)]
+    fn place_observer(&mut self, actor: ActorId, place: Place) {
+        let Self { defs, senses, world } = self;
         if let Some(observer) = senses.observers.get(actor) {
             senses.placed_observers.put(actor, place.at);
             if let Some(def) = observer.def(defs).filter(|_| observer.next_look.is_none())
@@ -105,21 +122,24 @@ impl Sensing<'_> {
                 }
             }
         }
-        if senses.watched_tags.iter().any(|&tag| world.has_tag(actor, tag)) {
-            senses.placed_targets.put(actor, place.at);
-            senses.placed_observers.within(place.at, senses.longest_sight, |id, _| {
-                if let Some(observer) = senses.observers.get(id).filter(|it| it.next_look.is_none())
-                    && let Some(def) = observer.def(defs)
-                    && let Some((sight, eye)) = def.sight.zip(world.actor(id).place)
-                    && id != actor
-                    && def.is_target(world, actor)
-                    && sight.inner.holds(eye, place.at)
-                    && let Some(observer) = senses.observers.get_mut(id)
-                {
-                    observer.rouse(def, world, id);
-                }
-            });
-        }
+    }
+
+    #[inline(never)]
+    fn place_target(&mut self, actor: ActorId, place: Place) {
+        let Self { defs, senses, world } = self;
+        senses.placed_targets.put(actor, place.at);
+        senses.placed_observers.within(place.at, senses.longest_sight, |id, _| {
+            if let Some(observer) = senses.observers.get(id).filter(|it| it.next_look.is_none())
+                && let Some(def) = observer.def(defs)
+                && let Some((sight, eye)) = def.sight.zip(world.actor(id).place)
+                && id != actor
+                && def.is_target(world, actor)
+                && sight.inner.holds(eye, place.at)
+                && let Some(observer) = senses.observers.get_mut(id)
+            {
+                observer.rouse(def, world, id);
+            }
+        });
     }
 
     /// Runs just before the actor's brain does.

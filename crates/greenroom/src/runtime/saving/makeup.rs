@@ -31,7 +31,7 @@ impl Runtime {
             Arc::make_mut(&mut blueprint).gained =
                 gained.iter().map(|&it| library.charts.names()[it as usize]).collect();
         }
-        let name = self.world.actor(id).name.filter(|&name| name == world_name());
+        let name = self.world.name_of(id).filter(|&name| name == world_name());
         let tags = name
             .map_or(blueprint.tags.clone(), |name| blueprint.tags.iter().copied().chain([name]).collect());
         self.world.set_tags(id, &tags);
@@ -66,7 +66,7 @@ impl Runtime {
     fn blueprint_today(&mut self, id: ActorId, saved: &Saved, pass: &mut Pass<'_>) -> Fit<Arc<Blueprint>> {
         let (library, made_from) = (pass.library, saved.at("made_from"));
         let asked = made_from.get::<Option<Recipe>>("recipe")?;
-        let described = self.world.actor(id).name.and_then(|name| self.blueprints.described.get(&name));
+        let described = self.world.name_of(id).and_then(|name| self.blueprints.described.get(&name));
         if let Some(described) = described.filter(|_| asked.is_none()) {
             return Ok(described.clone());
         }

@@ -161,9 +161,9 @@ impl Runtime {
         let mut between = World::new();
         between.tick = loaded.world.tick;
         between.take_over_tasks(&self.world);
-        loaded.world.effects.retain(|effect| effect.basis != Basis::Restored);
+        loaded.world.effects.edit().retain(|effect| effect.basis != Basis::Restored);
         loaded.world.take_over_tasks(&World::new());
-        loaded.world.effects.splice(..0, between.effects);
+        loaded.world.effects.edit().splice(..0, between.effects.drain());
         loaded.world.pass_over_effects();
         *self = loaded;
     }

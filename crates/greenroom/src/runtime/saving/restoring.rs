@@ -108,7 +108,7 @@ impl Runtime {
         // Objects warn as they are added, and have done so once already.
         let effects = self.world.effects.len();
         arrivals.iter().for_each(|it| self.rejoin_scene(it));
-        self.world.effects.truncate(effects);
+        self.world.effects.edit().truncate(effects);
         for arrival in &mut arrivals {
             self.restore_systems(arrival, &mut pass).map_err(|it| it.under(arrival.id))?;
         }

@@ -42,7 +42,7 @@ impl Runtime {
     ) {
         self.checks.is_testing = false;
         self.world.close_journal_page();
-        let waiting = std::mem::take(&mut self.world.effects);
+        let waiting = std::mem::take(self.world.effects.edit());
 
         let (snapshot, checksum) = (self.take_snapshot(), self.checksum());
         let (before, loaded) = (self.every_field(), save_and_load(self));
