@@ -1,6 +1,9 @@
 //! What ten times the actors, objects or states costs, in time and in memory.
 //!
-//! The smaller side is the mean of ten games, one after another, so that both sides are timed for as long.
+//! Each game has a process of its own, as a real one does. In one process, the allocator would hand the small games
+//! memory that is mapped already, and only the large one would wait for the system. The smaller side is the mean of
+//! ten games, so that both sides are timed for as long.
+//!
 //! It counts with an allocator of its own, because the others' copies a block that the system would grow in place.
 
 #[allow(dead_code, reason = "it needs only some")]
@@ -8,6 +11,8 @@
 mod timing;
 
 use std::alloc::System;
+use std::env;
+use std::process::Command;
 
 use greenroom::{ActorId, Effects, Library, Place, Runtime, Spawn, Time};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
@@ -71,33 +76,55 @@ fn play((runtime, actors): &mut (Runtime, Vec<ActorId>), ticks: usize, effects: 
     Ok(())
 }
 
-/// For one of so many games of this size.
-fn measure(shape: &Shape, games: usize, size: usize) -> Fallible<Figures> {
+fn measure(shape: &Shape, size: usize) -> Fallible<Figures> {
     let (count, ticks) = if shape.is_crowd { (size, 3) } else { (1, size) };
-    let (text, mut effects) = (shape.file.1(size), Effects::new());
-    let (mut libraries, mut runtimes) = (Vec::new(), Vec::new());
-    let (heap, load) = (Region::new(ALLOCATOR), || Library::from_files([(shape.file.0, &text)]));
-    let loading = seconds(|| (0..games).try_for_each(|_| Ok(load().map(|it| libraries.push(it))?)))?;
-    let spawning =
-        seconds(|| libraries.iter().try_for_each(|it| spawn(it, count).map(|it| runtimes.push(it))))?;
+    let (text, mut effects, heap) = (shape.file.1(size), Effects::new(), Region::new(ALLOCATOR));
+    let (loading, library) = timed(|| Ok(Library::from_files([(shape.file.0, &text)])?))?;
+    let (spawning, mut game) = timed(|| spawn(&library, count))?;
     let held = heap.change().bytes_allocated - heap.change().bytes_deallocated;
     // Two ticks first, in which the lists of effects grow.
-    runtimes.iter_mut().try_for_each(|game| play(game, 2, &mut effects))?;
-    let ticking = seconds(|| runtimes.iter_mut().try_for_each(|game| play(game, ticks, &mut effects)))?;
-    Ok([loading, spawning, ticking, held as f64].map(|figure| figure / games as f64))
+    play(&mut game, 2, &mut effects)?;
+    Ok([loading, spawning, seconds(|| play(&mut game, ticks, &mut effects))?, held as f64])
+}
+
+fn timed<T>(work: impl FnOnce() -> Fallible<T>) -> Fallible<(f64, T)> {
+    let mut result = None;
+    let time = seconds(|| work().map(|it| result = Some(it)))?;
+    Ok((time, result.ok_or("the work was not done")?))
+}
+
+fn measure_apart(shape: &Shape, size: usize) -> Fallible<Figures> {
+    let output = Command::new(env::current_exe()?).args([shape.name, &size.to_string()]).output()?;
+    let figures = str::from_utf8(&output.stdout)?.lines().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+    figures.try_into().map_err(|_| String::from_utf8_lossy(&output.stderr).into())
+}
+
+fn compare(shape: &Shape) -> Fallible {
+    let size = if shape.is_crowd { 10_000 } else { 1_000 };
+    let [loading, spawning, ticking, memory] = medians(|| {
+        let small = (0..10).map(|_| measure_apart(shape, size)).collect::<Fallible<Vec<_>>>()?;
+        let large = measure_apart(shape, 10 * size)?;
+        Ok(std::array::from_fn(|figure| {
+            10.0 * large[figure] / small.iter().map(|it| it[figure]).sum::<f64>()
+        }))
+    })?;
+    let start = if shape.is_crowd { ("spawning", spawning) } else { ("loading", loading) };
+    for (side, ratio) in [start, ("ticking", ticking), ("memory", memory)] {
+        row(&format!("ten times the {}", shape.name), side, ratio, "times");
+    }
+    Ok(())
 }
 
 fn main() -> Fallible {
-    for shape in &SHAPES {
-        let size = if shape.is_crowd { 10_000 } else { 1_000 };
-        let [loading, spawning, ticking, memory] = medians(|| {
-            let (small, large) = (measure(shape, 10, size)?, measure(shape, 1, 10 * size)?);
-            Ok(std::array::from_fn(|figure| large[figure] / small[figure]))
-        })?;
-        let start = if shape.is_crowd { ("spawning", spawning) } else { ("loading", loading) };
-        for (side, ratio) in [start, ("ticking", ticking), ("memory", memory)] {
-            row(&format!("ten times the {}", shape.name), side, ratio, "times");
+    match &Vec::from_iter(env::args().skip(1))[..] {
+        [] => SHAPES.iter().try_for_each(compare),
+        [name, size] => {
+            let shape = SHAPES.iter().find(|shape| shape.name == name).ok_or("there is no such shape")?;
+            // A tiny game first, so that what a process pays only once does not flatter the ratios.
+            measure(shape, 10)?;
+            measure(shape, size.parse()?)?.iter().for_each(|figure| println!("{figure}"));
+            Ok(())
         }
+        _ => Err("give no arguments, or a shape and a size".into()),
     }
-    Ok(())
 }

@@ -27,6 +27,7 @@ const GOALS: &[(&str, &str, Goal)] = &[
     ("1% of guards", OURS, Goal::Within(3.0, "enum")),
     ("all guards", OURS, Goal::Within(7.0, "enum")),
     ("heap per guard", OURS, Goal::AtMost(400.0)),
+    ("heap per guard, once busy", OURS, Goal::AtMost(400.0)),
     ("crossfade", OURS, Goal::Ahead(12.0, "bevy_animation")),
     ("crossfade in Bevy", OURS, Goal::Ahead(6.0, "bevy_animation")),
     ("crossfade on two threads", OURS, Goal::AtLeast(1.6)),

@@ -62,6 +62,15 @@ fn walking(library: &Library) -> Fallible {
     Ok(())
 }
 
+/// The same town, with senses that look in every tick, as they do by default.
+fn vigilant(_: &Library) -> Fallible {
+    let mut town = warm_town(&Town::library_with(|text| text.replace("every: 0.1s", ""))?, GUARDS)?;
+    let [time] = medians(|| Ok([town.play(TICKS)?.total()]))?;
+    check_work(&town);
+    row("walking guards", "looking in every tick", milliseconds(time), "ms");
+    Ok(())
+}
+
 fn tracing(library: &Library) -> Fallible {
     let start = || warm_town(library, GUARDS / 10);
     let mut towns = [start()?, start()?, start()?];
@@ -110,9 +119,9 @@ fn rollback(library: &Library) -> Fallible {
 }
 
 fn main() -> Fallible {
-    let library = Town::library()?;
+    let library = Town::library_with(|text| text)?;
     match alone()? {
-        None => [walking, tracing, rollback].into_iter().try_for_each(|rows| rows(&library)),
+        None => [walking, vigilant, tracing, rollback].into_iter().try_for_each(|rows| rows(&library)),
         Some((side, ticks)) if side == "greenroom" => Town::new(&library, GUARDS)?.play(ticks).map(drop),
         Some((side, rounds)) if side == "rollback" => {
             let mut town = Town::new(&library, GUARDS / 10)?;

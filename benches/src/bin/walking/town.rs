@@ -1,6 +1,8 @@
 //! A small game. Each block of a town has a lamp, and a guard who walks round it. Players run along the streets,
 //! making noise and switching lamps, and the guards who notice go after them.
 
+use std::fs;
+
 use greenroom::{
     ActorId, EffectKind, Effects, Fields, Library, Name, Place, Runtime, Spawn, TaskId, Time, Var, Vec3,
 };
@@ -99,8 +101,15 @@ impl Guard {
 }
 
 impl Town {
-    pub fn library() -> Fallible<Library> {
-        Ok(Library::load(concat!(env!("CARGO_MANIFEST_DIR"), "/town"))?)
+    /// The town's files, each as `edit` leaves it.
+    pub fn library_with(edit: impl Fn(String) -> String) -> Fallible<Library> {
+        let mut files = Vec::new();
+        for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/town"))? {
+            let path = entry?.path();
+            files.push((path.display().to_string(), edit(fs::read_to_string(path)?)));
+        }
+        files.sort();
+        Ok(Library::from_files(files)?)
     }
 
     /// A town with this many guards, and as many lamps.
