@@ -5,6 +5,8 @@
 
 mod town;
 
+use std::hint::black_box;
+
 use greenroom::{Library, Snapshot, Vec3};
 use greenroom_benches::{Fallible, SAMPLES, alone, heap, medians, row, seconds};
 use town::{Folk, Town};
@@ -42,32 +44,44 @@ fn check_work(town: &Town) {
     );
 }
 
+/// Plays as in a game whose other work leaves none of the town in the caches.
+fn play_cold(town: &mut Town, other_data: &mut [u8]) -> Fallible<f64> {
+    let tick = |_| {
+        black_box(&mut *other_data).iter_mut().step_by(64).for_each(|byte| *byte ^= 1);
+        Ok(town.play(1)?.total())
+    };
+    (0..TICKS).map(tick).sum()
+}
+
 fn walking(library: &Library) -> Fallible {
     let (large_heap, mut large) = heap(|| warm_town(library, GUARDS))?;
     let (small_heap, mut small) = heap(|| warm_town(library, GUARDS / 10))?;
+    let mut vigilant = warm_town(&Town::library_with(|text| text.replace("every: 0.1s", ""))?, GUARDS)?;
+    let (mut cold, mut other_data) = (warm_town(library, GUARDS)?, vec![0; 96 << 20]);
     let mut allocations = 0;
-    let [calls, tick, both, tenth] = medians(|| {
+    let [calls, tick, both, tenth, when_vigilant, when_cold] = medians(|| {
         let (allocated, cost) = heap(|| large.play(TICKS))?;
         allocations += allocated.count_total;
-        Ok([cost.calls, cost.ticks, cost.total(), small.play(TICKS)?.total()])
+        let (tenth, when_vigilant) = (small.play(TICKS)?.total(), vigilant.play(TICKS)?.total());
+        Ok([
+            cost.calls,
+            cost.ticks,
+            cost.total(),
+            tenth,
+            when_vigilant,
+            play_cold(&mut cold, &mut other_data)?,
+        ])
     })?;
-    check_work(&large);
+    [&large, &vigilant, &cold].into_iter().for_each(check_work);
     row("walking guards", "greenroom", milliseconds(both), "ms");
     row("walking guards", "the game's calls", milliseconds(calls), "ms");
     row("walking guards", "the tick", milliseconds(tick), "ms");
+    row("walking guards", "looking in every tick", milliseconds(when_vigilant), "ms");
+    row("walking guards", "with cold caches", milliseconds(when_cold), "ms");
     row("walking guards", &format!("in {} ticks", (SAMPLES + 1) * TICKS), allocations as f64, "allocations");
     row("ten times the walking guards", "ticking", both / tenth, "times");
     let memory = large_heap.bytes_current as f64 / small_heap.bytes_current as f64;
     row("ten times the walking guards", "memory", memory, "times");
-    Ok(())
-}
-
-/// The same town, with senses that look in every tick, as they do by default.
-fn vigilant(_: &Library) -> Fallible {
-    let mut town = warm_town(&Town::library_with(|text| text.replace("every: 0.1s", ""))?, GUARDS)?;
-    let [time] = medians(|| Ok([town.play(TICKS)?.total()]))?;
-    check_work(&town);
-    row("walking guards", "looking in every tick", milliseconds(time), "ms");
     Ok(())
 }
 
@@ -121,7 +135,7 @@ fn rollback(library: &Library) -> Fallible {
 fn main() -> Fallible {
     let library = Town::library_with(|text| text)?;
     match alone()? {
-        None => [walking, vigilant, tracing, rollback].into_iter().try_for_each(|rows| rows(&library)),
+        None => [walking, tracing, rollback].into_iter().try_for_each(|rows| rows(&library)),
         Some((side, ticks)) if side == "greenroom" => Town::new(&library, GUARDS)?.play(ticks).map(drop),
         Some((side, rounds)) if side == "rollback" => {
             let mut town = Town::new(&library, GUARDS / 10)?;

@@ -40,6 +40,7 @@ mod sharing;
 #[cfg(feature = "graph")]
 pub(crate) mod sketch;
 mod spatial;
+mod stock;
 mod tags;
 mod task;
 mod time;

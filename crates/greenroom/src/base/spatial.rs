@@ -10,9 +10,6 @@ type Cell = [i32; 2];
 /// The side of a [`Footprint`], in cells.
 const TILE: usize = u64::BITS as usize;
 
-/// A search goes a little beyond its radius, so that rounding loses nothing at exactly that.
-const LEEWAY: f32 = 1.001;
-
 /// Actors in square cells. Only cells that hold something exist, so the world has no edge.
 ///
 /// A cell is a chain through its actors, so a move allocates nothing and takes no longer in a throng.
@@ -156,7 +153,7 @@ impl Grid {
     }
 
     /// Visits just the actors within `radius`, each with its place, in no useful order.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn within(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(ActorId, Vec3)) {
         self.search(centre, radius, |link| {
             if (link.at - centre).length() <= radius {
@@ -165,15 +162,17 @@ impl Grid {
         });
     }
 
-    /// False only if a search would find nobody.
     #[inline(always)]
-    pub(crate) fn may_have_any_near(&self, centre: Vec3, radius: f32) -> bool {
-        self.footprint.touches(self.corners(centre, radius * LEEWAY))
+    pub(crate) fn has_any_within(&self, centre: Vec3, radius: f32) -> bool {
+        let mut found = false;
+        self.within(centre, radius, |_, _| found = true);
+        found
     }
 
-    #[inline]
+    #[inline(always)]
     fn search(&self, centre: Vec3, radius: f32, visit: impl FnMut(&Link)) {
-        let corners = self.corners(centre, radius * LEEWAY);
+        // A little over, so that rounding loses nothing at exactly the radius.
+        let corners = self.corners(centre, radius * 1.001);
         if self.footprint.touches(corners) {
             self.search_cells(corners, visit);
         }

@@ -12,6 +12,7 @@ use super::limits::MAX_ACTORS;
 use super::naming::Naming;
 use super::referrers::Referrers;
 use super::schedule::Schedule;
+use super::stock::Stock;
 use super::tags::Tags;
 use super::task::Tasks;
 use super::wiring::Wiring;
@@ -29,6 +30,7 @@ pub(crate) struct World {
     pub(super) vacant: TrackedVec<u32>,
     pub(super) naming: Naming,
     pub(super) referrers: Referrers,
+    pub(super) stock: Stock,
     pub(super) tags: Tags,
     pub(super) across: Across,
     pub(super) wiring: Wiring,
@@ -61,7 +63,7 @@ pub(crate) struct World {
 rewind!(World {
     tracked: [actors, vacant, naming, tags, across, wiring, schedule, tasks],
     copied: [spawn_depth, rng, tick, dt, effects, outbox, inward, urgent, role, basis, journal],
-    kept: [referrers, tracing, omits_states, reached, history],
+    kept: [referrers, stock, tracing, omits_states, reached, history],
 });
 
 impl World {
@@ -71,6 +73,7 @@ impl World {
             vacant: TrackedVec::default(),
             naming: Naming::default(),
             referrers: Referrers::default(),
+            stock: Stock::default(),
             tags: Tags::default(),
             across: Across::default(),
             wiring: Wiring::default(),
@@ -99,7 +102,7 @@ impl World {
     }
 
     /// `name` must be free.
-    pub(crate) fn add_actor(&mut self, name: Option<Name>, vars: Vars) -> ActorId {
+    pub(crate) fn add_actor(&mut self, name: Option<Name>, vars: &Vars) -> ActorId {
         let mut actor = Actor {
             generation: NonZeroU32::MIN,
             alive: true,
@@ -109,7 +112,7 @@ impl World {
             clock: Clock::starting_at(self.schedule.clocks[0].now, self.tick),
             standing: Standing::Own,
             place: None,
-            vars,
+            vars: self.stock.copy(vars, self.actors.len()),
             rng: self.rng.split(),
         };
         let index = self.vacant.pop().unwrap_or(self.actors.len() as u32);

@@ -63,6 +63,8 @@ pub(crate) struct Chart {
     pub(super) queue_limit: usize,
     pub(super) step_limit: usize,
     pub(super) states: Vec<State>,
+    /// For each state. They lie apart, because most ticks need nothing else of it.
+    pub(super) routes: Vec<Routes>,
     pub(super) rules: Vec<Rule>,
     /// The states of each name, and where no state has that name, of each dotted path.
     pub(super) named: FxHashMap<Name, Vec<StateId>>,
@@ -111,7 +113,6 @@ pub(super) struct State {
     pub(super) body: Body,
     /// Whether a timeout may be pending while this is the innermost active state.
     pub(super) is_timed: bool,
-    pub(super) routes: Routes,
 }
 
 /// What a state does, as against where it stands.

@@ -32,6 +32,7 @@ impl<'n> Outline<'n> {
             payloads: Vec::new(),
             owner_events: Vec::new(),
             policies: Vec::new(),
+            routes: Vec::new(),
             runs_on: RunsOn::Server,
             pace: Pace::Tick,
             queue_limit: 256,
@@ -100,6 +101,7 @@ impl<'n> Outline<'n> {
         }
         self.opened.push(opened);
         self.written.push((keys, span));
+        self.chart.routes.push(Routes::default());
         self.chart.states.push(State {
             name,
             path,
@@ -114,7 +116,6 @@ impl<'n> Outline<'n> {
             memory: None,
             body: Body::default(),
             is_timed: false,
-            routes: Routes::default(),
         });
 
         let (mut slots_end, mut has_history) = (slot + 1, false);

@@ -24,7 +24,7 @@ impl Machine {
     pub(super) fn come_to_rest(&mut self, chart: &Chart) {
         if self.status == Status::Running && self.extra.is_none() && self.queue.is_empty() {
             let leaf = self.innermost();
-            self.resting = chart.states[leaf].routes.rest.leaf(leaf);
+            self.resting = chart.routes[leaf].rest.leaf(leaf);
         }
     }
 
@@ -136,7 +136,7 @@ impl Machine {
 
     #[inline(always)]
     fn routes<'c>(&self, chart: &'c Chart) -> &'c Routes {
-        &chart.states[usize::from(self.resting)].routes
+        &chart.routes[usize::from(self.resting)]
     }
 
     /// `None` if that cannot be told at a glance.

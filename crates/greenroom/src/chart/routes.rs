@@ -52,7 +52,7 @@ pub(super) fn plan(chart: &mut Chart) {
         return;
     }
     let leaves = Vec::from_iter((0..chart.states.len()).filter(|&id| chart.states[id].kind == Kind::Leaf));
-    leaves.iter().for_each(|&leaf| chart.states[leaf].routes.rest = Rest::of(chart, leaf));
+    leaves.iter().for_each(|&leaf| chart.routes[leaf].rest = Rest::of(chart, leaf));
     let (positions, mut spent) = (shortcuts::positions(chart), 0);
     for leaf in leaves {
         let bodies = || std::iter::once(leaf).chain(chart.ancestors(leaf)).map(|id| &chart.states[id].body);
@@ -78,12 +78,12 @@ pub(super) fn plan(chart: &mut Chart) {
             by_event.collect::<Option<Box<_>>>().filter(|_| bodies().all(|body| body.defer.is_empty()));
         let by_timeout: Box<[Route]> = timeouts().map(|rule| route(rule, false)).collect();
         let mut all = by_event.iter().flatten().map(|(_, route)| route).chain(&by_timeout);
-        chart.states[leaf].routes = Routes {
+        chart.routes[leaf] = Routes {
             has_shortcuts: all.any(|route| route.shortcut.is_some()),
             sure_shortcuts: by_event.as_deref().map(sure_shortcuts).unwrap_or_default(),
             by_event,
             by_timeout,
-            rest: chart.states[leaf].routes.rest,
+            rest: chart.routes[leaf].rest,
         };
     }
 }
@@ -127,7 +127,7 @@ fn path(chart: &Chart, leaf: StateId, rule: &Rule) -> Option<Path> {
 impl<'a> Run<'a> {
     #[inline]
     fn routes(&self) -> Option<&'a Routes> {
-        (!self.world.traces(self.actor)).then(|| &self.chart.states[self.machine.innermost()].routes)
+        (!self.world.traces(self.actor)).then(|| &self.chart.routes[self.machine.innermost()])
     }
 
     /// Gives a live event its turn, and says whether it caused a transition. `None` if it has no route.

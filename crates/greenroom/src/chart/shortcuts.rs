@@ -42,7 +42,7 @@ enum Step {
 impl Shortcut {
     pub(super) fn along(chart: &Chart, rule: &Rule, path: &Path, positions: &Positions) -> Option<Self> {
         let leaf = *path.entered.last()?;
-        let then = chart.states[leaf].routes.rest;
+        let then = chart.routes[leaf].rest;
         let leaf = Some(then.leaf(leaf)).filter(|&leaf| leaf != RESTLESS)?;
         let exits = path.left.iter().map(|&id| &chart.states[id].body.exit);
         let entries = path.entered.iter().map(|&id| &chart.states[id].body.enter);

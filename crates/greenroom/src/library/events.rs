@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Error, Event, Name, Type};
+use crate::base::{Error, Event, Name, NameMap, Type};
 use crate::chart::Chart;
 use crate::expr::FieldTypes;
 use crate::interaction::ObjectDef;
@@ -43,6 +43,8 @@ pub(crate) struct Events {
     pub(crate) from_owner: Families,
     /// Those that are handled, deferred or declared.
     known: Families,
+    /// The same by name, which is quicker to look up than a family's text.
+    known_exactly: NameMap<()>,
     payloads: FxHashMap<&'static str, FieldTypes>,
 }
 
@@ -80,6 +82,7 @@ impl Events {
                 }
             }
         }
+        events.known.names().for_each(|name| events.known_exactly.insert(Name::new(name), ()));
         events
     }
 
@@ -102,10 +105,16 @@ impl Events {
         found.map(|&(_, ty)| ty).ok_or_else(|| Error::unknown("field", field, fields().map(|(name, _)| name)))
     }
 
+    /// Whether an event is sure to pass [`check`](Self::check).
+    #[inline(always)]
+    pub(crate) fn passes_at_a_glance(&self, event: &Event) -> bool {
+        event.fields.is_empty() && (event.checked || self.known_exactly.get(event.name).is_some())
+    }
+
     /// Checks what the host sends.
     #[inline]
     pub(crate) fn check(&self, event: &Event) -> Result<(), Error> {
-        if event.checked && event.fields.is_empty() { Ok(()) } else { self.check_in_full(event) }
+        if self.passes_at_a_glance(event) { Ok(()) } else { self.check_in_full(event) }
     }
 
     fn check_in_full(&self, event: &Event) -> Result<(), Error> {

@@ -39,7 +39,7 @@ impl Runtime {
     pub fn send(&mut self, actor: ActorId, event: impl Into<Event>) -> Result<bool, Error> {
         taped!(self.send(actor, event) => Send);
         let event = event.into();
-        if event.checked && event.is_bare() && self.post(actor, event.name) {
+        if event.is_bare() && self.library.events.passes_at_a_glance(&event) && self.post(actor, event.name) {
             return Ok(true);
         }
         self.send_in_full(actor, event)
@@ -189,7 +189,7 @@ impl Runtime {
         }))
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn tick_charts(&mut self) {
         let Self { library, world, machines, .. } = self;
         world.for_each_awake(System::Chart, |world, id| {

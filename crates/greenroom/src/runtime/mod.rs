@@ -187,7 +187,9 @@ impl Runtime {
             self.tick_interaction(queries);
         }
         self.apply_outbox();
-        self.tick_charts();
+        if self.world.is_any_awake(System::Chart) {
+            self.tick_charts();
+        }
         self.apply_outbox();
         if self.world.is_any_awake(System::Animator) {
             self.tick_animators();

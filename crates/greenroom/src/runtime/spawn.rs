@@ -214,7 +214,7 @@ impl Runtime {
             return Err(Error::NameTaken(name));
         }
         self.world.check_room()?;
-        let id = self.world.add_actor(name, blueprint.vars.clone());
+        let id = self.world.add_actor(name, &blueprint.vars);
         self.world.actor_mut(id).place = blueprint.place;
         if name == Some(world_name()) {
             self.world.set_tags(id, &blueprint.tags.iter().copied().chain(name).collect());

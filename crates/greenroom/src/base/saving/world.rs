@@ -15,6 +15,7 @@ use crate::base::limits::{MAX_ACTORS, MAX_HOLDS};
 use crate::base::pace::Pace;
 use crate::base::referrers::Referrers;
 use crate::base::schedule::{SYSTEMS, Schedule};
+use crate::base::stock::Stock;
 use crate::base::tags::Tags;
 use crate::base::task::{Entry, Tasks};
 use crate::base::wiring::Wiring;
@@ -106,7 +107,7 @@ impl World {
             }
             aside { vacant = &**vacant, effects = &**effects }
             derived { naming as "named" = naming.bearers.len(), spawn_depth, inward, basis }
-            scratch { referrers }
+            scratch { referrers, stock }
             apart { actors }
             kept { role, journal, tracing, omits_states, reached, history }
         );
@@ -123,6 +124,7 @@ impl World {
 }
 
 impl Scratch for Referrers {}
+impl Scratch for Stock {}
 
 impl Schedule {
     fn describe_fields(&self, out: &mut Scribe) {

@@ -94,7 +94,7 @@ impl Sensing<'_> {
         let Some(place) = world.actor(actor).place else { return };
         // Most moves are far from any target, and then need not even fetch the observer.
         let is_settled = senses.placed_observers.shift(actor, place.at)
-            && !senses.placed_targets.may_have_any_near(place.at, senses.longest_sight);
+            && !senses.placed_targets.has_any_within(place.at, senses.longest_sight);
         if !is_settled {
             self.place_observer(actor, place);
         }
