@@ -6,11 +6,13 @@ use super::{ActorId, Basis, Effects, Reach, Time, Vars, World};
 #[derive(Clone, Debug)]
 pub(crate) struct Excursion {
     actor: ActorId,
-    /// Between excursions, none. Those stand in for the actor's meanwhile.
+    /// Swapped with the actor's, which are empty until the excursion ends.
     pub(crate) vars: Vars,
     /// On the actor's clock, like `before_tick`.
     pub(crate) now: Time,
     before_tick: Time,
+    /// The latest tick's length, which the clocks do not show once they are at their end.
+    dt: Time,
     tick: u64,
 }
 
@@ -21,6 +23,7 @@ impl Default for Excursion {
             vars: Vars::default(),
             now: Time::ZERO,
             before_tick: Time::ZERO,
+            dt: Time::ZERO,
             tick: 0,
         }
     }
@@ -50,7 +53,7 @@ impl Excursion {
 
     #[inline(always)]
     pub(crate) fn count_tick(&mut self, dt: Time) {
-        (self.before_tick, self.now, self.tick) = (self.now, self.now + dt, self.tick + 1);
+        (self.before_tick, self.now, self.dt, self.tick) = (self.now, self.now + dt, dt, self.tick + 1);
     }
 
     /// Brings the world up to date.
@@ -59,7 +62,7 @@ impl Excursion {
         std::mem::swap(&mut self.vars, &mut world.actor_mut(self.actor).vars);
         if self.tick != world.tick {
             world.move_clocks(self.before_tick - world.now(self.actor));
-            world.move_clocks(self.now - self.before_tick);
+            world.move_clocks(self.dt);
             world.tick = self.tick;
         }
     }

@@ -149,7 +149,10 @@ impl Grid {
 
     /// Visits every actor within `radius`, and some beyond it, in no useful order.
     pub(crate) fn near(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(ActorId)) {
-        self.search(centre, radius, |link| visit(link.actor));
+        self.search(centre, radius, |link| {
+            visit(link.actor);
+            false
+        });
     }
 
     /// Visits just the actors within `radius`, each with its place, in no useful order.
@@ -159,46 +162,40 @@ impl Grid {
             if (link.at - centre).length() <= radius {
                 visit(link.actor, link.at);
             }
+            false
         });
     }
 
     #[inline(always)]
     pub(crate) fn has_any_within(&self, centre: Vec3, radius: f32) -> bool {
-        let mut found = false;
-        self.within(centre, radius, |_, _| found = true);
-        found
+        self.search(centre, radius, |link| (link.at - centre).length() <= radius)
     }
 
+    /// Goes on until it finds a link that `is_sought`, and says whether it did.
     #[inline(always)]
-    fn search(&self, centre: Vec3, radius: f32, visit: impl FnMut(&Link)) {
+    fn search(&self, centre: Vec3, radius: f32, is_sought: impl FnMut(&Link) -> bool) -> bool {
         // A little over, so that rounding loses nothing at exactly the radius.
         let corners = self.corners(centre, radius * 1.001);
-        if self.footprint.touches(corners) {
-            self.search_cells(corners, visit);
-        }
+        self.footprint.touches(corners) && self.search_cells(corners, is_sought)
     }
 
     #[inline(never)]
-    fn search_cells(&self, [[left, top], [right, bottom]]: [Cell; 2], mut visit: impl FnMut(&Link)) {
+    fn search_cells(&self, corners: [Cell; 2], mut is_sought: impl FnMut(&Link) -> bool) -> bool {
+        let [[left, top], [right, bottom]] = corners;
         let mut follow = |first: ActorId| {
             std::iter::successors(self.links.get(first), |link| self.links.get(link.next?))
-                .for_each(&mut visit);
+                .any(&mut is_sought)
         };
         let (columns, rows) = (u64::from(right.abs_diff(left)) + 1, u64::from(bottom.abs_diff(top)) + 1);
         if columns.saturating_mul(rows) > self.firsts.len() as u64 {
             let is_inside = |&[x, z]: &Cell| (left..=right).contains(&x) && (top..=bottom).contains(&z);
-            return self
-                .firsts
-                .iter()
-                .filter(|(cell, _)| is_inside(cell))
-                .for_each(|(_, &first)| follow(first));
+            return self.firsts.iter().any(|(cell, &first)| is_inside(cell) && follow(first));
         }
-        for z in top..=bottom {
-            for cell in (left..=right).map(|x| [x, z]).filter(|&cell| self.footprint.bits_from(cell) & 1 != 0)
-            {
-                self.firsts.get(&cell).into_iter().for_each(|&first| follow(first));
-            }
-        }
+        let mut follow_cell = |cell: Cell| {
+            self.footprint.bits_from(cell) & 1 != 0
+                && self.firsts.get(&cell).is_some_and(|&first| follow(first))
+        };
+        (top..=bottom).any(|z| (left..=right).any(|x| follow_cell([x, z])))
     }
 }
 

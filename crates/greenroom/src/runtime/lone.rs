@@ -16,7 +16,7 @@ pub(super) struct Lone {
 rewind!(Lone { tracked: [runtime], copied: [actor], kept: [hand] });
 
 /// While the machine is at rest and only takes shortcuts, all that those touch is held here, out of the runtime.
-/// Any other call puts it back first.
+/// Any other change puts it back first.
 #[derive(Clone, Debug, Default)]
 struct Hand {
     is_full: bool,

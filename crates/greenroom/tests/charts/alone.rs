@@ -1,6 +1,6 @@
 //! `Machine`: one chart with no runtime around it.
 
-use greenroom::{EffectKind, Effects, Error, Fields, Machine};
+use greenroom::{EffectKind, Effects, Error, Fields, Machine, Time};
 
 use crate::rig::{TICK, describe};
 use crate::support::library;
@@ -85,6 +85,23 @@ fn a_clone_goes_its_own_way() {
     tick(&mut machine);
     tick(&mut copy);
     assert_eq!((machine.has_finished(), copy.has_finished()), (false, true));
+}
+
+#[test]
+fn a_tick_that_runs_the_clock_out_gives_one_checksum_whether_traced_or_not() {
+    let lamp = library(&[(
+        "lamp.chart.yaml",
+        "states: { dark: { on: { flip: lit } }, lit: { on: { flip: dark } } }",
+    )]);
+    let [traced, untraced] = [true, false].map(|is_traced| {
+        let mut machine = Machine::new(lamp.clone(), "lamp").unwrap();
+        machine.set_tracing(is_traced);
+        [TICK, TICK, Time::MAX, TICK].map(|dt| {
+            machine.tick(dt, &mut Effects::new());
+            machine.clone().checksum()
+        })
+    });
+    assert_eq!(traced, untraced);
 }
 
 #[test]
