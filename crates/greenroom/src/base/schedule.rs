@@ -4,7 +4,7 @@ use std::ops::BitOr;
 
 use super::actor::Actor;
 use super::alarms::WorldClock;
-use super::{ActorId, CopyOnWrite, Time, World, rewind};
+use super::{ActorId, CopyOnWrite, Time, Upcoming, Value, World, prefetch, rewind};
 
 /// The systems that run per actor, in the order of a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,19 +154,26 @@ impl World {
 
     /// Calls `step` for each actor that is awake for `system`, in order of id. Each then sleeps unless woken again.
     #[inline(always)]
-    pub(crate) fn for_each_awake(&mut self, system: System, mut step: impl FnMut(&mut Self, ActorId)) {
+    pub(crate) fn for_each_awake(
+        &mut self,
+        system: System,
+        mut step: impl FnMut(&mut Self, ActorId, Option<Upcoming>),
+    ) {
         // Those woken during the phase join the end of the list, and wait for the next tick.
         let mut count = self.schedule.awake[system as usize].len();
         if count == 0 {
             return;
         }
         self.schedule.awake[system as usize].sort_unstable();
+        // Machines are small, so when most actors' are awake the processor keeps up by itself.
+        let looks_ahead = system != System::Chart || 2 * count < self.actors.len();
         let dt = self.dt;
         let mut position = 0;
         while position < count {
             let (index, listed) =
                 (self.schedule.awake[system as usize][position], self.schedule.awake[system as usize].len());
             position += 1;
+            let upcoming = if looks_ahead { self.look_ahead(system, position) } else { None };
             let actor = &mut self.actors[index as usize];
             if self.schedule.game_paused && actor.alive && !actor.clock.runs_while_paused() {
                 self.schedule.held.push((system, index));
@@ -178,7 +185,7 @@ impl World {
                 if let Some(pace) = actor.clock.pace() {
                     self.dt = pace.step(self.schedule.time_for(actor), dt);
                 }
-                step(self, ActorId { index, generation });
+                step(self, ActorId { index, generation }, upcoming);
                 self.dt = dt;
                 // Only characters see at once what another has done.
                 if system == System::Interaction {
@@ -187,6 +194,15 @@ impl World {
             }
         }
         self.schedule.awake[system as usize].drain(..count);
+    }
+
+    /// Fetches the world's part of the actors who wait from `position` on. Their system fetches its own.
+    #[inline(always)]
+    fn look_ahead(&self, system: System, position: usize) -> Option<Upcoming> {
+        let upcoming = Upcoming::among(self.schedule.awake[system as usize].get(position..)?)?;
+        prefetch(self.actors.as_ptr().wrapping_add(upcoming.far));
+        prefetch(self.actors.get(upcoming.near)?.vars.values.as_ptr().cast::<[Value; 8]>());
+        Some(upcoming)
     }
 
     /// How many actors the next tick will visit, leaving aside alarms.

@@ -182,20 +182,30 @@ impl Grid {
     #[inline(never)]
     fn search_cells(&self, corners: [Cell; 2], mut is_sought: impl FnMut(&Link) -> bool) -> bool {
         let [[left, top], [right, bottom]] = corners;
-        let mut follow = |first: ActorId| {
-            std::iter::successors(self.links.get(first), |link| self.links.get(link.next?))
-                .any(&mut is_sought)
-        };
         let (columns, rows) = (u64::from(right.abs_diff(left)) + 1, u64::from(bottom.abs_diff(top)) + 1);
         if columns.saturating_mul(rows) > self.firsts.len() as u64 {
             let is_inside = |&[x, z]: &Cell| (left..=right).contains(&x) && (top..=bottom).contains(&z);
-            return self.firsts.iter().any(|(cell, &first)| is_inside(cell) && follow(first));
+            return self
+                .firsts
+                .iter()
+                .any(|(cell, &first)| is_inside(cell) && self.chain(first).any(&mut is_sought));
         }
-        let mut follow_cell = |cell: Cell| {
-            self.footprint.bits_from(cell) & 1 != 0
-                && self.firsts.get(&cell).is_some_and(|&first| follow(first))
-        };
-        (top..=bottom).any(|z| (left..=right).any(|x| follow_cell([x, z])))
+        for z in top..=bottom {
+            for x in left..=right {
+                if self.footprint.bits_from([x, z]) & 1 != 0
+                    && let Some(&first) = self.firsts.get(&[x, z])
+                    && self.chain(first).any(&mut is_sought)
+                {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn chain(&self, first: ActorId) -> impl Iterator<Item = &Link> {
+        std::iter::successors(self.links.get(first), |link| self.links.get(link.next?))
     }
 }
 

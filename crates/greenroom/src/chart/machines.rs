@@ -8,6 +8,7 @@ use super::mirror::Mirror;
 use super::several::Several;
 use crate::base::{
     ActorId, Catalog, Error, Event, Name, Reach, Scope, System, Topic, Trace, Verdict, World, clone_in_place,
+    prefetch,
 };
 
 #[derive(Debug, Default)]
@@ -111,6 +112,13 @@ impl Machines {
                 Run::new(machine, charts, world, actor).discreetly(Run::tick);
                 machine.come_to_rest(chart);
             }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_extra(&self) {
+        if let Several::One(Machine { extra: Some(extra), .. }) = &self.running {
+            prefetch(&raw const **extra);
         }
     }
 

@@ -147,7 +147,8 @@ impl Runtime {
 
     pub(super) fn tick_animators(&mut self) {
         let Self { library, world, animators, .. } = self;
-        world.for_each_awake(System::Animator, |world, actor| {
+        world.for_each_awake(System::Animator, |world, actor, upcoming| {
+            animators.prefetch(upcoming);
             if let Some(animator) = animators.get_mut(actor) {
                 animator.step(&library.animators[animator.definition], world, actor);
             }

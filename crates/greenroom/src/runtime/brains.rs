@@ -200,7 +200,9 @@ impl Runtime {
     #[inline(never)]
     fn step_brains(&mut self, queries: &dyn Queries) {
         let Self { library, world, brains, senses, machines, .. } = self;
-        world.for_each_awake(System::Brain, |world, actor| {
+        world.for_each_awake(System::Brain, |world, actor, upcoming| {
+            brains.prefetch(upcoming);
+            senses.observers.prefetch(upcoming);
             let Some(brain) = brains.get_mut(actor) else { return };
             Sensing { defs: &library.brains, senses, world }.step(actor, queries);
             let charts = StateCharts { charts: &library.charts, machines };

@@ -192,7 +192,10 @@ impl Runtime {
     #[inline(never)]
     pub(super) fn tick_charts(&mut self) {
         let Self { library, world, machines, .. } = self;
-        world.for_each_awake(System::Chart, |world, id| {
+        world.for_each_awake(System::Chart, |world, id, upcoming| {
+            if let Some(imminent) = machines.prefetch(upcoming) {
+                imminent.prefetch_extra();
+            }
             if let Some(machines) = machines.get_mut(id) {
                 machines.tick(&library.charts, world, id);
             }

@@ -290,7 +290,7 @@ impl Runtime {
 
     pub(super) fn tick_interaction(&mut self, queries: &dyn Queries) {
         let Self { library, world, interaction, .. } = self;
-        world.for_each_awake(System::Interaction, |world, id| {
+        world.for_each_awake(System::Interaction, |world, id, _| {
             Scene { defs: &library.objects, world, state: interaction }.step(id, queries);
         });
         if self.interaction.shared.has_petitions() {

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Rewind;
 use super::changes::{Changes, Reader};
 use super::trie::Trie;
-use crate::base::{ActorId, growth};
+use crate::base::{ActorId, Upcoming, growth, prefetch};
 
 const ABSENT: u32 = u32::MAX;
 
@@ -67,6 +67,17 @@ impl<T> PerActor<T> {
     #[inline]
     pub(crate) fn get(&self, actor: ActorId) -> Option<&T> {
         self.table.get(actor.index())
+    }
+
+    /// Fetches instances ahead of their turns. It gives one that has come by now, whose own pointers can be fetched.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, upcoming: Option<Upcoming>) -> Option<&T> {
+        let (Upcoming { far, near, imminent }, Table { positions, instances, .. }) = (upcoming?, &self.table);
+        prefetch(positions.as_ptr().wrapping_add(far));
+        if let Some(instance) = positions.get(near).and_then(|&position| instances.get(position as usize)) {
+            prefetch(instance);
+        }
+        self.table.get(imminent)
     }
 
     /// The actor then counts as changed, so look with [`get`](Self::get) first if it seldom will be.
