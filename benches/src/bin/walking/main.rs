@@ -1,7 +1,7 @@
 //! A whole game's tick: 10,000 walking guards, 10,000 objects and 64 players. Also how that grows, what tracing
 //! adds to it, and rolling it back.
 //!
-//! For callgrind, collect `*timed_*` of `walking greenroom TICKS` or `walking rollback ROUNDS`.
+//! For callgrind, collect `*timed_*` of `walking greenroom TICKS`, `walking tenth TICKS` or `walking rollback ROUNDS`.
 
 mod town;
 
@@ -137,12 +137,13 @@ fn main() -> Fallible {
     match alone()? {
         None => [walking, tracing, rollback].into_iter().try_for_each(|rows| rows(&library)),
         Some((side, ticks)) if side == "greenroom" => Town::new(&library, GUARDS)?.play(ticks).map(drop),
+        Some((side, ticks)) if side == "tenth" => Town::new(&library, GUARDS / 10)?.play(ticks).map(drop),
         Some((side, rounds)) if side == "rollback" => {
             let mut town = Town::new(&library, GUARDS / 10)?;
             town.play(60)?;
             let before = (town.runtime.snapshot(), town.folk.clone());
             (0..rounds).try_for_each(|_| replay(&mut town, &before).map(drop))
         }
-        Some(_) => Err("the side must be `greenroom` or `rollback`".into()),
+        Some(_) => Err("the side must be `greenroom`, `tenth` or `rollback`".into()),
     }
 }
