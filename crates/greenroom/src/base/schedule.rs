@@ -165,7 +165,7 @@ impl World {
             return;
         }
         self.schedule.awake[system as usize].sort_unstable();
-        // Machines are small, so when most actors' are awake the processor keeps up by itself.
+        // Machines are small, so the processor keeps up by itself if it reads most of them.
         let looks_ahead = system != System::Chart || 2 * count < self.actors.len();
         let dt = self.dt;
         let mut position = 0;
@@ -196,11 +196,12 @@ impl World {
         self.schedule.awake[system as usize].drain(..count);
     }
 
-    /// Fetches the world's part of the actors who wait from `position` on. Their system fetches its own.
+    /// Fetches the world's part of the actors who wait from `position` on. A system may fetch its own.
     #[inline(always)]
     fn look_ahead(&self, system: System, position: usize) -> Option<Upcoming> {
         let upcoming = Upcoming::among(self.schedule.awake[system as usize].get(position..)?)?;
         prefetch(self.actors.as_ptr().wrapping_add(upcoming.far));
+        // The first few variables, which are all that most actors have.
         prefetch(self.actors.get(upcoming.near)?.vars.values.as_ptr().cast::<[Value; 8]>());
         Some(upcoming)
     }
