@@ -59,9 +59,42 @@ impl Entry {
 pub(crate) struct Tasks {
     pub(super) entries: TrackedMap<TaskId, Entry>,
     pub(super) started: u64,
+    pub(super) ended: Ended,
 }
 
-rewind!(Tasks { tracked: [entries], copied: [started], kept: [] });
+rewind!(Tasks { tracked: [entries], copied: [started, ended], kept: [] });
+
+/// Which entries may have a result. Owners ask whenever they wake, and a crowd's table is too large for the caches.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ended {
+    /// A bit for each remainder of an id. They are cleared together, once no result is waiting.
+    bits: [u64; 8],
+    waiting: usize,
+}
+
+impl Ended {
+    fn bit(&self, id: TaskId) -> (usize, u64) {
+        ((id.0 / 64) as usize % self.bits.len(), 1 << (id.0 % 64))
+    }
+
+    fn may_hold(&self, id: TaskId) -> bool {
+        let (word, bit) = self.bit(id);
+        self.bits[word] & bit != 0
+    }
+
+    fn add(&mut self, id: TaskId) {
+        let (word, bit) = self.bit(id);
+        self.bits[word] |= bit;
+        self.waiting += 1;
+    }
+
+    fn remove_one(&mut self) {
+        self.waiting -= 1;
+        if self.waiting == 0 {
+            *self = Self::default();
+        }
+    }
+}
 
 impl Tasks {
     /// A task with a new id, for [`World::start_task`].
@@ -69,6 +102,26 @@ impl Tasks {
         self.started += 1;
         let id = TaskId(self.started);
         Task { id, name, actor, object: None, args, instance: id }
+    }
+
+    pub(super) fn insert(&mut self, entry: Entry) {
+        if entry.outcome.is_some() {
+            self.ended.add(entry.task.id);
+        }
+        self.entries.insert(entry.task.id, entry);
+    }
+
+    fn remove(&mut self, id: TaskId) -> Option<Entry> {
+        let entry = self.entries.remove(&id)?;
+        if entry.outcome.is_some() {
+            self.ended.remove_one();
+        }
+        Some(entry)
+    }
+
+    #[inline]
+    fn has_result(&self, id: TaskId) -> bool {
+        self.ended.may_hold(id) && self.entries.get(&id).is_some_and(|entry| entry.outcome.is_some())
     }
 
     pub(crate) fn name_if_running(&self, id: TaskId) -> Option<Name> {
@@ -108,7 +161,7 @@ impl World {
     pub(crate) fn start_task(&mut self, task: Task, owner: Option<System>) -> Work {
         let id = task.id;
         self.report(task.actor, EffectKind::TaskStarted(task.clone()));
-        self.tasks.entries.insert(id, Entry { task, owner, outcome: None });
+        self.tasks.insert(Entry { task, owner, outcome: None });
         Work::Host(id)
     }
 
@@ -121,6 +174,7 @@ impl World {
         let entry = self.tasks.entries.get_mut(&id).filter(|entry| entry.outcome.is_none())?;
         entry.outcome = Some(outcome);
         let (actor, owner) = (entry.task.actor, entry.owner);
+        self.tasks.ended.add(id);
         if let (Some(actor), Some(owner)) = (actor, owner) {
             self.wake(actor, owner);
         }
@@ -140,17 +194,15 @@ impl Work {
     pub(crate) fn collect(self, world: &mut World, now: Time) -> Option<Outcome> {
         match self {
             Self::Until(end) => (now >= end).then(|| Outcome::Done(Fields::new())),
-            Self::Host(id) => {
-                world.tasks.entries.get(&id)?.outcome.as_ref()?;
-                world.tasks.entries.remove(&id)?.outcome
-            }
+            Self::Host(id) if world.tasks.has_result(id) => world.tasks.remove(id)?.outcome,
+            Self::Host(_) => None,
         }
     }
 
     /// Tells the host to stop, unless it has already given a result.
     pub(crate) fn cancel(self, world: &mut World) {
         if let Self::Host(id) = self
-            && let Some(Entry { task, outcome: None, .. }) = world.tasks.entries.remove(&id)
+            && let Some(Entry { task, outcome: None, .. }) = world.tasks.remove(id)
         {
             world.report(task.actor, EffectKind::TaskCancelled(task));
         }

@@ -97,3 +97,32 @@ fn restores_that_cancel_out_say_nothing() {
     runtime.restore(&digging);
     assert_eq!(flush(&mut runtime), []);
 }
+
+#[test]
+fn results_that_wait_are_collected_after_a_restore_or_a_load_and_by_their_owners_alone() {
+    let mut runtime = Runtime::new(library(&[("worker.chart.yaml", WORKER)]));
+    let workers = Vec::from_iter((0..600).map(|_| runtime.spawn("worker").unwrap()));
+    workers.iter().for_each(|&worker| assert!(runtime.send(worker, "dig").unwrap()));
+    tick(&mut runtime);
+    let tasks = Vec::from_iter(runtime.tasks().iter().map(|task| task.id));
+    for worker in [0, 1, 2, 599] {
+        assert!(runtime.finish(tasks[worker], Fields::new()));
+    }
+    runtime.pause(workers[1], "menu").unwrap();
+    runtime.despawn(workers[2]).unwrap();
+    let idle_after_ticks = |runtime: &mut Runtime| {
+        (0..2).for_each(|_| _ = tick(runtime));
+        Vec::from_iter((0..600).filter(|&worker| runtime.is_in(workers[worker], "idle") == Ok(true)))
+    };
+    let play_on = |runtime: &mut Runtime| {
+        assert_eq!(idle_after_ticks(runtime), [0, 599]);
+        runtime.resume(workers[1], "menu").unwrap();
+        assert_eq!(idle_after_ticks(runtime), [0, 1, 599]);
+    };
+    let (snapshot, save) = (runtime.snapshot(), runtime.save());
+    play_on(&mut runtime);
+    runtime.restore(&snapshot);
+    play_on(&mut runtime);
+    runtime.load(&save).unwrap();
+    play_on(&mut runtime);
+}

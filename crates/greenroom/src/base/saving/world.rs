@@ -17,7 +17,7 @@ use crate::base::referrers::Referrers;
 use crate::base::schedule::{SYSTEMS, Schedule};
 use crate::base::stock::Stock;
 use crate::base::tags::Tags;
-use crate::base::task::{Entry, Tasks};
+use crate::base::task::{Ended, Entry, Tasks};
 use crate::base::wiring::Wiring;
 use crate::base::{ActorId, Name, Standing, System, TaskId, Time, Value, Vars, Watchers, Work, World};
 
@@ -100,7 +100,7 @@ impl World {
             saved { tick, dt, rng, outbox, urgent }
             inline {
                 schedule = schedule.describe_fields(out),
-                tasks = describe!(out, Tasks = tasks; saved { started as "tasks_started" } apart { entries }),
+                tasks = describe!(out, Tasks = tasks; saved { started as "tasks_started" } apart { entries } scratch { ended }),
                 across = across.describe_fields(out),
                 wiring = out.field("wiring", self.wires(wiring)),
                 tags = describe!(out, Tags = tags; scratch { members } apart { worn }),
@@ -123,6 +123,7 @@ impl World {
     }
 }
 
+impl Scratch for Ended {}
 impl Scratch for Referrers {}
 impl Scratch for Stock {}
 
@@ -199,7 +200,7 @@ impl World {
             let entry = Entry::restore(entry)?;
             Unfit::unless(entry.task.id.0 <= self.tasks.started, "has an id that is yet to be given")?;
             Unfit::unless(entry.task.actor.is_none_or(|it| self.is_alive(it)), "has no actor to do it")?;
-            self.tasks.entries.insert(entry.task.id, entry);
+            self.tasks.insert(entry);
             Ok(())
         })?;
         *self.effects.edit() = saved.get("effects")?;
