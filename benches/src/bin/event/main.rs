@@ -32,10 +32,11 @@ type Counters = (i64, i64);
 
 type Side = fn(&Library, usize) -> Fallible<Counters>;
 
-const SIDES: [(&str, Side); 6] = [
+const SIDES: [(&str, Side); 7] = [
     ("greenroom", |library, rounds| machine(library, true, rounds)),
     ("greenroom, no state effects", |library, rounds| machine(library, false, rounds)),
-    ("greenroom, general actions", general),
+    ("greenroom, plain sums", |_, rounds| respelt("N = N + 1", rounds)),
+    ("greenroom, function calls", |_, rounds| respelt("N = abs(N) + 1", rounds)),
     ("greenroom, in a runtime", runtime),
     ("statig", statig),
     ("match", by_hand),
@@ -65,10 +66,10 @@ fn machine(library: &Library, state_effects: bool, rounds: usize) -> Fallible<Co
     Ok((guard.get("entries")?, guard.get("exits")?))
 }
 
-/// The same chart, with its counters spelt so that each is an expression to work out.
-fn general(_: &Library, rounds: usize) -> Fallible<Counters> {
-    let text =
-        CHART.replace("entries += 1", "entries = entries + 1").replace("exits += 1", "exits = exits + 1");
+/// The same chart, with each counter's action spelt so, where `N` is the counter.
+fn respelt(action: &str, rounds: usize) -> Fallible<Counters> {
+    let respell = |text: String, var| text.replace(&format!("{var} += 1"), &action.replace('N', var));
+    let text = ["entries", "exits"].into_iter().fold(CHART.into(), respell);
     machine(&Library::from_files([("guard.chart.yaml", text)])?, true, rounds)
 }
 
