@@ -4,7 +4,6 @@ use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
 use greenroom::pose::Skeleton;
 
-use super::posing::Joint;
 use super::{Animated, Posed};
 use crate::markers::alter;
 use crate::{Actor, Greenroom, places};
@@ -13,6 +12,13 @@ use crate::{Actor, Greenroom, places};
 #[derive(Component)]
 #[component(storage = "SparseSet")]
 pub(crate) struct Unbound;
+
+/// Which actor bound this joint last, and as which of its own.
+#[derive(Component, Clone, Copy)]
+struct Joint {
+    actor: Entity,
+    index: usize,
+}
 
 /// A scene may be spawned under an actor at any time, and again when its file changes.
 pub(super) fn notice_part(
@@ -39,13 +45,26 @@ pub(super) fn bind(world: &mut World, unbound: &mut QueryState<Entity, With<Unbo
                 alter(world, entity, |entity| _ = entity.remove::<Joint>());
             }
         }
-        for entity in joints.into_iter().flatten() {
-            alter(world, entity, |entity| _ = entity.insert(Joint { actor }));
+        for (index, entity) in joints.into_iter().enumerate() {
+            if let Some(entity) = entity {
+                claim(world, entity, Joint { actor, index });
+            }
         }
         if let Some(posed) = posed {
             alter(world, actor, |actor| _ = actor.insert(posed));
         }
     }
+}
+
+/// A model may move from one actor to another, and then the first must stop posing it.
+fn claim(world: &mut World, entity: Entity, joint: Joint) {
+    if let Some(&Joint { actor, index }) = world.get(entity)
+        && let Some(mut posed) = world.get_mut::<Posed>(actor)
+        && posed.joint(index) == Some(entity)
+    {
+        posed.joints[index] = None;
+    }
+    alter(world, entity, |entity| _ = entity.insert(joint));
 }
 
 /// Parents come first in a skeleton. A joint is sought below its parent's entity, so namesakes are told apart.

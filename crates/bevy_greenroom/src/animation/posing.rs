@@ -21,12 +21,6 @@ pub struct Posed {
     pub(super) joints: Vec<Option<Entity>>,
 }
 
-/// The actor that bound this joint last. A model may move from one to another.
-#[derive(Component)]
-pub(super) struct Joint {
-    pub(super) actor: Entity,
-}
-
 impl Posed {
     pub(super) fn new(
         animator: AnimatorView<'_>,
@@ -72,7 +66,7 @@ pub(super) struct Slot {
 /// in the cache as a pose for every actor would not.
 pub(super) fn pose(
     mut actors: Populated<(Entity, &mut Posed)>,
-    mut joints: Query<(&Joint, &mut Transform)>,
+    mut joints: Query<&mut Transform>,
     mut slots: Local<Vec<Slot>>,
     (greenroom, clock, time): (Res<Greenroom>, Res<Clock>, Option<Res<Time<Virtual>>>),
 ) {
@@ -102,24 +96,17 @@ pub(super) fn pose(
             })),
             None => fill(&mut batch, &mut slots),
         }
-        for ((actor, posed), slot) in batch.drain(..).zip(&*slots) {
+        for ((_, posed), slot) in batch.drain(..).zip(&*slots) {
             if let Slot { pose: Some(pose), is_filled: true } = slot {
-                write_joints(actor, &posed.joints, pose, &mut joints);
+                write_joints(&posed.joints, pose, &mut joints);
             }
         }
     }
 }
 
-fn write_joints(
-    actor: Entity,
-    entities: &[Option<Entity>],
-    pose: &Pose,
-    joints: &mut Query<(&Joint, &mut Transform)>,
-) {
+fn write_joints(entities: &[Option<Entity>], pose: &Pose, joints: &mut Query<&mut Transform>) {
     for (index, &entity) in entities.iter().enumerate() {
-        if let Some(Ok((joint, mut transform))) = entity.map(|entity| joints.get_mut(entity))
-            && joint.actor == actor
-        {
+        if let Some(Ok(mut transform)) = entity.map(|entity| joints.get_mut(entity)) {
             let local = pose.get(index);
             // A joint that stands still then costs nothing to propagate.
             transform.set_if_neq(Transform {

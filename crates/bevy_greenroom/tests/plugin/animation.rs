@@ -180,6 +180,24 @@ fn a_scene_that_is_spawned_again_is_bound_again() {
 }
 
 #[test]
+fn a_model_that_changes_hands_is_posed_by_its_new_actor_alone() {
+    let mut game = studio("assets", GreenroomPlugin::new("robot"));
+    let robots = [(); 2].map(|()| {
+        game.frames(7);
+        game.spawn((Actor::new("robot"), Transform::default(), Visibility::default()))
+    });
+    let scene = scene(&game, "robot/robot.gltf");
+    let model = game.spawn((scene, ChildOf(robots[0])));
+    game.until(|game| game.has::<Posed>(robots[0]));
+    for [giver, taker] in [robots, [robots[1], robots[0]]] {
+        game.world_mut().entity_mut(model).insert(ChildOf(taker));
+        game.frames(5);
+        assert_posed(&mut game, taker, Duration::ZERO);
+        assert_eq!(game.world().get::<Posed>(giver).unwrap().joint(0), None);
+    }
+}
+
+#[test]
 fn root_motion_moves_the_actor_as_its_model_is_turned_and_scaled() {
     let mut game = studio("assets", GreenroomPlugin::new("robot"));
     let model = (
