@@ -109,6 +109,26 @@ fn a_clip_with_no_length_is_a_pose() {
     assert_eq!([0, 500].map(|millis| sampled(&model, millis).get(0).translation), [[1.0; 3]; 2]);
 }
 
+/// Multiplying them would make subnormal numbers, which some processors are very slow at.
+#[test]
+fn the_specks_that_exporters_leave_are_read_as_zero() {
+    let matrix = [1.0, 1e-23, 0.0, 0.0, -1e-23, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1e-30, 1e-9, 2.0, 1.0];
+    let nodes = json!([
+        { "rotation": [1e-23, -1e-9, 0.0, 1.0], "translation": [1e-30, 1e-9, 2.0] },
+        { "matrix": matrix },
+        {},
+    ]);
+    let model = Gltf::new(nodes)
+        .animation("hold")
+        .channel((2, "rotation"), "LINEAR", &[0.0, 1.0], &[[1e-23, 0.0, 0.0, 1.0], [0.0, 1e-40, 1e-9, 1.0]])
+        .channel((2, "translation"), "LINEAR", &[0.0, 1.0], &[[1e-30, 1e-9, 2.0], [-1e-36, 1e-9, 2.0]])
+        .model();
+    let clean = Transform { translation: [0.0, 1e-9, 2.0], ..Transform::IDENTITY };
+    for millis in [0, 400, 1000] {
+        assert_eq!(Vec::from_iter(sampled(&model, millis).transforms()), [clean; 3], "at {millis} ms");
+    }
+}
+
 #[test]
 fn a_length_is_a_whole_number_of_frames() {
     let gltf =

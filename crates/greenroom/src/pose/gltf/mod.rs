@@ -78,13 +78,22 @@ fn joints(nodes: &[json::Node]) -> Result<Vec<Joint>> {
 fn transform(node: &json::Node) -> Result<Transform> {
     if let Some(matrix) = node.matrix.as_deref() {
         check_numbers(matrix)?;
-        return Ok(Matrix::from_flat(matrix).decomposed());
+        return Ok(tidied(Matrix::from_flat(matrix).decomposed()));
     }
     let translation = node.translation.unwrap_or(Transform::IDENTITY.translation);
     let rotation = node.rotation.unwrap_or(Transform::IDENTITY.rotation);
     let scale = node.scale.unwrap_or(Transform::IDENTITY.scale);
     [&translation[..], &rotation, &scale].into_iter().try_for_each(check_numbers)?;
-    Ok(Transform { translation, rotation: narrowed(quaternion::normalized(rotation.map(f64::from))), scale })
+    Ok(tidied(Transform { translation, rotation, scale }))
+}
+
+fn tidied(Transform { translation, rotation, scale }: Transform) -> Transform {
+    let vector = |[x, y, z]: [f32; 3]| narrowed([x, y, z, 0.0].map(f64::from));
+    Transform {
+        translation: vector(translation),
+        rotation: narrowed(quaternion::normalized(rotation.map(f64::from))),
+        scale: vector(scale),
+    }
 }
 
 /// The first to have a name keeps it. The others are told apart by their index.
