@@ -12,6 +12,7 @@ use wide::f32x4;
 use super::channel::{Animation, Channel, Moment, Property};
 use super::lanes::{Group, LANES, Rotations, Vectors, Wide};
 use super::model::Budget;
+use super::specks::narrowed;
 use super::{ModelError, Pose, Skeleton};
 use crate::base::Time;
 
@@ -242,16 +243,6 @@ fn moments(channels: &[(usize, &Channel)], budget: &mut Budget) -> Result<Vec<Mo
     }
     let moment = |(bits, is_after_jump)| Moment { time: f32::from_bits(bits), is_after_jump };
     Ok(found.into_iter().map(moment).collect())
-}
-
-/// A vector of three parts or a rotation of four, in single precision.
-///
-/// Exporters leave specks such as 1e-23 where they mean 0. Products of those are subnormal numbers, which take an Intel
-/// processor a hundred cycles each, so they are dropped.
-pub(super) fn narrowed<const N: usize>(value: [f64; 4]) -> [f32; N] {
-    // A rotation's parts are multiplied by each other. A vector's are not, and its unit may be a large one.
-    let least = if N == 4 { f64::from(f32::EPSILON) } else { 1e-12 };
-    std::array::from_fn(|part| if value[part].abs() < least { 0.0 } else { value[part] as f32 })
 }
 
 impl fmt::Debug for Clip {

@@ -33,6 +33,7 @@ mod model;
 mod quaternion;
 mod shelf;
 mod skeleton;
+mod specks;
 mod transform;
 mod travel;
 

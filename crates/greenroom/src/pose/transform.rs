@@ -5,6 +5,7 @@ use std::ops::Mul;
 use wide::f32x4;
 
 use super::quaternion;
+use super::specks::cleaned;
 use crate::base::Vec3;
 
 /// A joint relative to its parent. It scales, then rotates, then translates.
@@ -60,7 +61,11 @@ impl Matrix {
     }
 
     pub(super) fn from_flat(numbers: &[f32]) -> Self {
-        Self { columns: std::array::from_fn(|column| std::array::from_fn(|row| numbers[column * 4 + row])) }
+        Self {
+            columns: std::array::from_fn(|column| {
+                std::array::from_fn(|row| cleaned(numbers[column * 4 + row]))
+            }),
+        }
     }
 
     pub(super) fn axes(&self) -> [[f64; 3]; 3] {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::clip::narrowed;
 use super::lanes::LANES;
+use super::specks::{cleaned, narrowed};
 use super::transform::{cross, dot};
 use super::{Clip, Matrix, Skeleton, quaternion};
 use crate::base::Vec3;
@@ -115,10 +115,8 @@ impl Travel {
         for (key, place) in frames.translations.keys_of(group).zip(&mut path) {
             let at = above.transform_point(key.get(lane));
             (place.x, place.z) = (at.x.into(), at.z.into());
-            key.set(
-                lane,
-                std::array::from_fn(|part| first.translation[part] + up[part] as f32 * (at.y - start.y)),
-            );
+            let lifted = |part: usize| first.translation[part] + up[part] as f32 * (at.y - start.y);
+            key.set(lane, std::array::from_fn(lifted).map(cleaned));
         }
         let (undo_first, mut twist) = (quaternion::inverse(first.rotation.map(f64::from)), 0.0);
         for (key, place) in frames.rotations.keys_of(group).zip(&mut path) {

@@ -118,7 +118,10 @@ fn the_specks_that_exporters_leave_are_read_as_zero() {
         { "matrix": matrix },
         {},
     ]);
-    let model = Gltf::new(nodes)
+    let mut gltf = Gltf::new(nodes);
+    let binds = gltf.floats("MAT4", 16, &matrix);
+    gltf.json["skins"] = json!([{ "joints": [0], "inverseBindMatrices": binds }]);
+    let model = gltf
         .animation("hold")
         .channel((2, "rotation"), "LINEAR", &[0.0, 1.0], &[[1e-23, 0.0, 0.0, 1.0], [0.0, 1e-40, 1e-9, 1.0]])
         .channel((2, "translation"), "LINEAR", &[0.0, 1.0], &[[1e-30, 1e-9, 2.0], [-1e-36, 1e-9, 2.0]])
@@ -127,6 +130,9 @@ fn the_specks_that_exporters_leave_are_read_as_zero() {
     for millis in [0, 400, 1000] {
         assert_eq!(Vec::from_iter(sampled(&model, millis).transforms()), [clean; 3], "at {millis} ms");
     }
+    let mut bind = Matrix::IDENTITY;
+    bind.columns[3] = [0.0, 1e-9, 2.0, 1.0];
+    assert_eq!(model.skins()[0].inverse_binds(), [bind]);
 }
 
 #[test]

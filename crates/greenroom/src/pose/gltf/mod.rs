@@ -9,9 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use accessors::{Accessors, MAT4, SCALAR, VEC3, VEC4};
 
 use super::channel::{Animation, Channel, Interpolation, Property};
-use super::clip::narrowed;
 use super::model::{Document, LoadSibling};
 use super::skeleton::Joint;
+use super::specks::{cleaned, narrowed};
 use super::{Matrix, ModelError, Skeleton, Skin, Transform, quaternion};
 use crate::base::Time;
 use crate::base::limits::{MAX_MODEL_BYTES, MAX_MODEL_NODES};
@@ -88,11 +88,10 @@ fn transform(node: &json::Node) -> Result<Transform> {
 }
 
 fn tidied(Transform { translation, rotation, scale }: Transform) -> Transform {
-    let vector = |[x, y, z]: [f32; 3]| narrowed([x, y, z, 0.0].map(f64::from));
     Transform {
-        translation: vector(translation),
+        translation: translation.map(cleaned),
         rotation: narrowed(quaternion::normalized(rotation.map(f64::from))),
-        scale: vector(scale),
+        scale: scale.map(cleaned),
     }
 }
 
